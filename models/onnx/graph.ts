@@ -1,0 +1,73 @@
+import onnxProto from 'onnx-proto';
+import type { onnx as Onnx } from 'onnx-proto';
+
+const { onnx } = onnxProto;
+const { DataType } = onnx.TensorProto;
+const { AttributeType } = onnx.AttributeProto;
+
+/** A value in the graph. Its shape leaves out the batch. */
+export interface Node {
+  name: string;
+  shape: number[];
+}
+
+export type Attributes = Record<string, number | number[] | string | { float: number }>;
+
+function attribute(name: string, value: Attributes[string]): Onnx.IAttributeProto {
+  if (typeof value === 'number') return { name, type: AttributeType.INT, i: value };
+  if (typeof value === 'string') return { name, type: AttributeType.STRING, s: Buffer.from(value) };
+  return Array.isArray(value) ? { name, type: AttributeType.INTS, ints: value } : { name, type: AttributeType.FLOAT, f: value.float };
+}
+
+function describe(name: string, shape: number[]): Onnx.IValueInfoProto {
+  return { name, type: { tensorType: { elemType: DataType.FLOAT, shape: { dim: [1, ...shape].map((dimValue) => ({ dimValue })) } } } };
+}
+
+/** Collects nodes and constants, and writes them as an ONNX file. */
+export class Graph {
+  private readonly nodes: Onnx.INodeProto[] = [];
+  private readonly constants = new Map<string, Onnx.ITensorProto>();
+
+  constant(name: string, dims: number[], data: Float32Array | Int8Array | BigInt64Array): string {
+    const dataType = data instanceof Float32Array ? DataType.FLOAT : data instanceof Int8Array ? DataType.INT8 : DataType.INT64;
+    this.constants.set(name, { name, dims, dataType, rawData: new Uint8Array(data.buffer, data.byteOffset, data.byteLength) });
+    return name;
+  }
+
+  integers(values: number[]): string {
+    return this.constant(`integers(${values.join()})`, [values.length], BigInt64Array.from(values, BigInt));
+  }
+
+  scalar(value: number): string {
+    return this.constant(`scalar(${value})`, [], Float32Array.of(value));
+  }
+
+  multiple(opType: string, inputs: string[], count: number, attributes: Attributes = {}): string[] {
+    const output = Array.from({ length: count }, (_, i) => `${opType}_${this.nodes.length}_${i}`);
+    this.nodes.push({ opType, input: inputs, output, attribute: Object.entries(attributes).map(([name, value]) => attribute(name, value)) });
+    return output;
+  }
+
+  single(opType: string, inputs: string[], attributes: Attributes = {}): string {
+    return this.multiple(opType, inputs, 1, attributes)[0];
+  }
+
+  /** Leaves out whatever the outputs do not need. */
+  encode(inputs: Record<string, number[]>, outputs: Record<string, Node>): Uint8Array {
+    const node: Onnx.INodeProto[] = Object.entries(outputs).map(([name, from]) => ({ opType: 'Identity', input: [from.name], output: [name] }));
+    const needed = new Set(Object.values(outputs).map(({ name }) => name));
+    for (const candidate of this.nodes.toReversed()) {
+      if (!candidate.output?.some((name) => needed.has(name))) continue;
+      node.push(candidate);
+      candidate.input?.forEach((name) => needed.add(name));
+    }
+    const graph = {
+      name: 'BiANet',
+      node: node.reverse(),
+      initializer: [...this.constants].filter(([name]) => needed.has(name)).map(([, tensor]) => tensor),
+      input: Object.entries(inputs).map(([name, shape]) => describe(name, shape)),
+      output: Object.entries(outputs).map(([name, { shape }]) => describe(name, shape)),
+    };
+    return onnx.ModelProto.encode({ irVersion: 9, producerName: 'BiANet Studio', opsetImport: [{ domain: '', version: 20 }], graph }).finish();
+  }
+}

@@ -1,0 +1,62 @@
+import { availableParallelism } from 'node:os';
+import ort from 'onnxruntime-node';
+import { mapValues } from '../ops';
+import type { Runner, Stage, Values } from '../ops';
+import { elementCount, quantise } from '../weights';
+import type { WeightSource } from '../weights';
+import { traceStage } from './ops';
+
+export interface OnnxOptions {
+  provider?: 'cpu' | 'cuda' | 'webgpu' | 'dml' | 'coreml';
+  /** Runs quantised matrices as int8. The default on the CPU; a GPU wants floats. */
+  int8?: boolean;
+  threads?: number;
+}
+
+/** Beyond this, more threads only add waiting to networks of this size. */
+const MOST_THREADS = 8;
+
+async function open<Input extends string, Output extends string>(
+  stage: Stage<Input, Output>,
+  file: Uint8Array,
+  options: ort.InferenceSession.SessionOptions,
+): Promise<Runner<Input, Output>> {
+  const session = await ort.InferenceSession.create(file, { logSeverityLevel: 3, ...options });
+  return {
+    async run(inputs) {
+      const results = await session.run(mapValues(stage.inputs, (shape, name) => new ort.Tensor(inputs[name], [1, ...shape])));
+      return mapValues(results, (tensor) => tensor.data) as Values<Output>;
+    },
+    dispose: () => session.release(),
+  };
+}
+
+/** x86 processors without VNNI clip sums of large bytes. The exact kernels are slower, so only those processors get them. */
+async function int8Saturates(): Promise<boolean> {
+  const width = 64;
+  const stage: Stage<'x', 'y'> = { inputs: { x: [width, width] }, run: (ops, { x }) => ({ y: ops.linear('probe', x, width) }) };
+  const ones: WeightSource = (_name, shape) => {
+    const tensor = { shape, data: new Float32Array(elementCount(shape)).fill(1) };
+    return shape.length === 2 ? quantise(tensor) : tensor;
+  };
+  const probe = await open(stage, traceStage(stage, ones, true).encode(), { intraOpNumThreads: 1 });
+  const { y } = await probe.run({ x: new Float32Array(width * width).fill(1) });
+  await probe.dispose();
+  return Math.abs(y[0] - (width + 1)) > 0.5;
+}
+
+let saturates: Promise<boolean> | undefined;
+
+export async function onnxRunner<Input extends string, Output extends string>(
+  stage: Stage<Input, Output>,
+  weights: WeightSource,
+  { provider = 'cpu', int8 = provider === 'cpu', threads = Math.min(availableParallelism(), MOST_THREADS) }: OnnxOptions = {},
+): Promise<Runner<Input, Output>> {
+  const exactKernels = int8 && (await (saturates ??= int8Saturates()));
+  return open(stage, traceStage(stage, weights, int8).encode(), {
+    executionProviders: [provider],
+    intraOpNumThreads: threads,
+    // Between runs, idle threads give their cores back to decoding and to the window.
+    extra: { session: { force_spinning_stop: '1', x64quantprecision: exactKernels ? '1' : '0' } },
+  });
+}

@@ -1,0 +1,93 @@
+import type { Random } from '../../core/random';
+import { boundingBox, clamp, emptyMask, square, threshold } from '../../core/raster';
+import type { Field, Raster } from '../../core/raster';
+import { resizeNearest } from '../../core/resample';
+import { patternTexture, renderScene } from '../../core/scene';
+import type { Texture } from '../../core/scene';
+import { STUDIO_SIDE as SIDE } from '../networks/studio';
+import { SEGMENT_SIDE } from '../training/segments';
+import { objectsOf } from '../training/studio-task';
+import { closeFraming, looseFraming, viewOf, wideFraming } from '../training/views';
+import type { Labelled } from '../training/views';
+
+/** A training picture before it gets its depth. */
+export interface Composition extends Labelled {
+  kind: 'photo' | 'close-up' | 'rendered' | 'camouflaged';
+  objects: Raster<Uint8Array>;
+  /** Exact disparity, where the picture was rendered. */
+  disparity?: Field;
+}
+
+export function wholePhoto(photo: Labelled, random: Random): Composition {
+  const view = viewOf(photo, random.chance(0.3) ? wideFraming(random, photo) : looseFraming(random), SIDE);
+  return { ...view, kind: 'photo', objects: objectsOf(view.truth) };
+}
+
+export function closeUp(photo: Labelled, random: Random): Composition {
+  const view = viewOf(photo, closeFraming(random, photo), SIDE);
+  return { ...view, kind: 'close-up', objects: objectsOf(view.truth) };
+}
+
+/** The emptiest of a few crops of a photograph. What is left of its object stays labelled. */
+function backgroundOf(photo: Labelled, random: Random, largest: number): Labelled {
+  const crops = Array.from({ length: 12 }, () => {
+    const zoom = random.between(0.25, largest);
+    const framing = { centreX: 0.5 + random.around(0.5 - zoom / 2), centreY: 0.5 + random.around(0.5 - zoom / 2), width: zoom, height: zoom, angle: 0 };
+    return { framing, covered: viewOf(photo, framing, 16).truth.data.reduce((sum, value) => sum + value, 0) - zoom };
+  });
+  return viewOf(photo, crops.reduce((a, b) => (b.covered < a.covered ? b : a)).framing, SIDE);
+}
+
+/** Adds a photograph's object to a picture, smaller and somewhere else. */
+function pasteObject(target: Composition, donor: Labelled, label: number, visible: boolean, random: Random): void {
+  const side = Math.round(SIDE * random.between(0.3, visible ? 0.7 : 0.9));
+  const cutOut = viewOf(donor, looseFraming(random), side);
+  const box = boundingBox(threshold(cutOut.truth));
+  if (!box) return;
+  const [left, top] = [random.below(SIDE - box.width), random.below(SIDE - box.height)];
+  for (let y = 0; y < box.height; y++) {
+    for (let x = 0; x < box.width; x++) {
+      const from = (box.y + y) * side + box.x + x;
+      const to = (top + y) * SIDE + left + x;
+      const opacity = cutOut.truth.data[from] / 255;
+      if (!opacity) continue;
+      for (let c = 0; visible && c < 3; c++) target.colour.data[to * 3 + c] += opacity * (cutOut.colour.data[from * 3 + c] - target.colour.data[to * 3 + c]);
+      target.truth.data[to] += opacity * (255 - target.truth.data[to]);
+      if (opacity >= 0.5) target.objects.data[to] = label;
+    }
+  }
+}
+
+/** Several objects, often small, for a click to choose among. */
+export function collage(photo: Labelled, donors: Labelled[], random: Random): Composition {
+  const view = random.chance(0.5) ? viewOf(photo, wideFraming(random, photo), SIDE) : backgroundOf(photo, random, 0.6);
+  const result: Composition = { ...view, kind: 'photo', objects: objectsOf(view.truth) };
+  donors.slice(0, 1 + random.below(donors.length)).forEach((donor, i) => pasteObject(result, donor, 201 + i, true, random));
+  return result;
+}
+
+function photoTexture({ colour: { width, height, data } }: Labelled, random: Random): Texture {
+  const [zoom, centreX, centreY] = [random.logBetween(0.05, 0.4), random.between(0.3, 0.7), random.between(0.3, 0.7)];
+  return (u, v) => {
+    const at = 3 * (Math.floor(clamp(centreY + v * zoom, 0, 0.999) * height) * width + Math.floor(clamp(centreX + u * zoom, 0, 0.999) * width));
+    return [data[at], data[at + 1], data[at + 2]];
+  };
+}
+
+/** Boxes, tins and balls on a table, wrapped in photographs, with exact depth. */
+export function rendered(photos: Labelled[], random: Random): Composition {
+  const wrapping = (chooser: Random): Texture => (chooser.chance(0.7) ? photoTexture(chooser.pick(photos), chooser) : patternTexture(chooser));
+  const { colour, depth, objects } = renderScene(random.below(2 ** 30) + 2 ** 30, square(SIDE), wrapping, wrapping);
+  const disparity = resizeNearest(depth, square(SEGMENT_SIDE));
+  disparity.data = disparity.data.map((distance) => 1 / distance);
+  return { kind: 'rendered', colour, objects, disparity, truth: { ...objects, data: objects.data.map((label) => (label ? 255 : 0)) } };
+}
+
+/** An object that wears the background's texture, so that only depth shows it. */
+export function camouflaged(photo: Labelled, donors: Labelled[], random: Random): Composition {
+  const { colour } = backgroundOf(photo, random, 0.35);
+  if (random.chance(0.35)) return { ...rendered(donors, random), colour, kind: 'camouflaged' };
+  const result: Composition = { colour, kind: 'camouflaged', truth: emptyMask(colour), objects: emptyMask(colour) };
+  pasteObject(result, donors[0], 1, false, random);
+  return result;
+}

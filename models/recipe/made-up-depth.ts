@@ -1,0 +1,77 @@
+import { quantile, sampleValues } from '../../core/depth';
+import type { Random } from '../../core/random';
+import { emptyField, square, threshold } from '../../core/raster';
+import type { Field, Raster } from '../../core/raster';
+import { boxBlur, resizeNearest } from '../../core/resample';
+import { SEGMENT_SIDE as SIDE, smoothNoise } from '../training/segments';
+
+type Labels = Raster<Uint8Array>;
+
+/** A receding floor that meets a far wall, or a slanted surface, with gentle hills. */
+export function groundDepth(random: Random): Field {
+  const ground = emptyField(square(SIDE));
+  const [horizon, slope] = [random.between(-0.8, 0.7), random.chance(0.75) ? random.between(0.3, 1.2) : random.around(0.2)];
+  const [tilt, hilliness] = [random.around(random.chance(0.3) ? 0.5 : 0.1), random.logBetween(0.005, 0.15)];
+  const hills = smoothNoise(random, 3 + random.below(5)).data;
+  for (let i = 0; i < SIDE * SIDE; i++) {
+    ground.data[i] = slope * Math.max(0, i / SIDE / SIDE - horizon) + (tilt * (i % SIDE)) / SIDE + hilliness * hills[i];
+  }
+  return ground;
+}
+
+/** The nearness of the surface under each labelled region: where it stands, and behind its middle. */
+function footings(labels: Labels, surface: Field): Map<number, { foot: number; behind: number }> {
+  const foot = new Float32Array(256);
+  const sums = new Float32Array(256);
+  const counts = new Float32Array(256);
+  for (let i = 0; i < labels.data.length; i++) {
+    const label = labels.data[i];
+    foot[label] = surface.data[i];
+    sums[label] += surface.data[i];
+    counts[label]++;
+  }
+  return new Map([...counts.keys()].filter((label) => counts[label]).map((label) => [label, { foot: foot[label], behind: sums[label] / counts[label] }]));
+}
+
+/** Raises some background segments into things of their own, so that a step in depth alone does not give the mask away. */
+function addDistractors(surface: Field, segments: Labels, random: Random): void {
+  const [share, height] = [random.between(0.2, 0.9), random.logBetween(0.04, 0.5)];
+  const levels = new Float32Array(256).fill(NaN);
+  for (const [label, { foot, behind }] of footings(segments, surface)) {
+    if (random.chance(share)) levels[label] = random.chance(0.4) ? foot : behind + height * random.between(-0.6, 1);
+  }
+  segments.data.forEach((label, i) => {
+    if (!Number.isNaN(levels[label])) surface.data[i] = 0.8 * levels[label] + 0.2 * surface.data[i];
+  });
+}
+
+/** Invents a depth map for a photograph: its objects stand before a background that has depth edges of its own. */
+export function inventDepth(surface: Field, fullObjects: Labels, segments: Labels | undefined, random: Random): Field {
+  const objects = resizeNearest(fullObjects, square(SIDE));
+  if (segments) addDistractors(surface, segments, random);
+  const gap = random.logBetween(0.05, 0.8);
+  const levels = new Float32Array(256);
+  for (const [label, { foot, behind }] of footings(objects, surface)) {
+    levels[label] = random.chance(0.45) ? Math.max(foot, behind + 0.3 * gap) : behind + gap * random.between(0.7, 1.3);
+  }
+  const bulge = boxBlur(threshold(objects, 1), 3 + random.below(10)).data;
+  const folds = smoothNoise(random, 4 + random.below(8)).data;
+  const [roundness, foldDepth, partDepth] = [gap * random.between(0, 0.5), gap * random.between(0, 0.3), gap * random.between(0, 0.25)];
+  const parts = Float32Array.from({ length: 256 }, () => random.around(partDepth));
+  const follows = random.chance(0.25) ? random.between(0.3, 0.9) : 0;
+  objects.data.forEach((label, i) => {
+    if (!label) return;
+    const own = levels[label] + roundness * (bulge[i] - 0.5) + foldDepth * folds[i] + (segments ? parts[segments.data[i]] : 0);
+    surface.data[i] = Math.max(surface.data[i], own + follows * (surface.data[i] + gap - own));
+  });
+  return surface;
+}
+
+/** A real scene's depth as a surface to stand things on. Its holes take the value before them. */
+export function backdropFrom(nearness: Field, random: Random): Field {
+  const surface = resizeNearest(nearness, square(SIDE));
+  const strength = random.between(0.2, 0.9);
+  let last = quantile(sampleValues(surface), 0.5) ?? 0;
+  surface.data.forEach((value, i) => (surface.data[i] = strength * (last = Number.isNaN(value) ? last : value)));
+  return surface;
+}
