@@ -1,6 +1,6 @@
-import type { Mark } from '../core/marks';
+import type { Hints } from '../core/editing/smart-mark';
 import { clamp, emptyField, emptyMask, square } from '../core/raster';
-import type { Colour, Field, Raster } from '../core/raster';
+import type { Colour, Field } from '../core/raster';
 import { boxBlur } from '../core/resample';
 import { forEachPixel, polyline } from '../core/shapes';
 import { PLANES, STUDIO_SIDE } from './networks/studio';
@@ -11,13 +11,6 @@ const MARK_RADIUS = 5;
 const MARK_STRENGTH = 3;
 const RELIEF_RADIUS = 8;
 const RELIEF_GAIN = 12;
-
-/** What a user has said about a frame, in the network's own pixels. */
-export interface Hints {
-  /** The mask so far, from 0 to 255. */
-  mask: Raster<Uint8Array>;
-  marks: Mark[];
-}
 
 /** Writes normalised red, green and blue planes to the start of `planes`. */
 export function writeColour(planes: Float32Array, { data }: Colour): Float32Array {

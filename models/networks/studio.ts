@@ -1,10 +1,11 @@
+import { HINT_SIDE } from '../../core/editing/smart-mark';
 import type { Ops, Stage } from '../ops';
-import { refine } from './decoder';
+import { PLAIN_STYLE, refine } from './decoder';
 import type { Head } from './decoder';
 import { DINO, DINO_TOKENS, embedPatches, runBlocks } from './dinov2';
 import { transformerBlock } from './transformer';
 
-export const STUDIO_SIDE = 320;
+export const STUDIO_SIDE = HINT_SIDE;
 /** Where each group starts among the light stream's input planes. Each group has three. */
 export const PLANES = { colour: 0, depth: 3, hints: 6, count: 9 } as const;
 
@@ -96,7 +97,7 @@ export const decoderStage: Stage<Semantic | 'planes', Head> = {
       { features: level3, multiScale: false, width: 16 },
       { features: level2, multiScale: false, width: 16 },
     ];
-    const { logits, hidden } = refine(ops, s6, levels, { foregroundFirst: true, backgroundFirst: true, alignCorners: false });
+    const { logits, hidden } = refine(ops, s6, levels, { style: PLAIN_STYLE, foregroundFirst: true, backgroundFirst: true, alignCorners: false });
     const [s5, s4, s3, s2] = logits;
     // The last doubling predicts four pixels from each, at a fraction of the cost of a level at full size.
     const s1 = ops.add(ops.resize(s2, STUDIO_SIDE, false), ops.depthToSpace(project('subpixel', hidden, 4, 0.1)));

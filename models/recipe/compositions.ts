@@ -6,13 +6,14 @@ import { patternTexture, renderScene } from '../../core/scene';
 import type { Texture } from '../../core/scene';
 import { STUDIO_SIDE as SIDE } from '../networks/studio';
 import { SEGMENT_SIDE } from '../training/segments';
-import { objectsOf } from '../training/studio-task';
+import { FIRST_BYSTANDER } from '../training/corrections';
+import { objectsOf } from '../training/example';
 import { closeFraming, looseFraming, viewOf, wideFraming } from '../training/views';
 import type { Labelled } from '../training/views';
 
 /** A training picture before it gets its depth. */
 export interface Composition extends Labelled {
-  kind: 'photo' | 'close-up' | 'rendered' | 'camouflaged';
+  kind: 'photo' | 'crowd' | 'close-up' | 'rendered' | 'camouflaged';
   objects: Raster<Uint8Array>;
   /** Exact disparity, where the picture was rendered. */
   disparity?: Field;
@@ -40,7 +41,8 @@ function backgroundOf(photo: Labelled, random: Random, largest: number): Labelle
 
 /** Adds a photograph's object to a picture, smaller and somewhere else. */
 function pasteObject(target: Composition, donor: Labelled, label: number, visible: boolean, random: Random): void {
-  const side = Math.round(SIDE * random.between(0.3, visible ? 0.7 : 0.9));
+  const bystander = label >= FIRST_BYSTANDER;
+  const side = Math.round(SIDE * random.between(0.3, visible && !bystander ? 0.7 : 0.9));
   const cutOut = viewOf(donor, looseFraming(random), side);
   const box = boundingBox(threshold(cutOut.truth));
   if (!box) return;
@@ -49,10 +51,10 @@ function pasteObject(target: Composition, donor: Labelled, label: number, visibl
     for (let x = 0; x < box.width; x++) {
       const from = (box.y + y) * side + box.x + x;
       const to = (top + y) * SIDE + left + x;
-      const opacity = cutOut.truth.data[from] / 255;
+      const opacity = (cutOut.truth.data[from] / 255) * (bystander ? 1 - target.truth.data[to] / 255 : 1);
       if (!opacity) continue;
       for (let c = 0; visible && c < 3; c++) target.colour.data[to * 3 + c] += opacity * (cutOut.colour.data[from * 3 + c] - target.colour.data[to * 3 + c]);
-      target.truth.data[to] += opacity * (255 - target.truth.data[to]);
+      if (!bystander) target.truth.data[to] += opacity * (255 - target.truth.data[to]);
       if (opacity >= 0.5) target.objects.data[to] = label;
     }
   }
@@ -63,6 +65,16 @@ export function collage(photo: Labelled, donors: Labelled[], random: Random): Co
   const view = random.chance(0.5) ? viewOf(photo, wideFraming(random, photo), SIDE) : backgroundOf(photo, random, 0.6);
   const result: Composition = { ...view, kind: 'photo', objects: objectsOf(view.truth) };
   donors.slice(0, 1 + random.below(donors.length)).forEach((donor, i) => pasteObject(result, donor, 201 + i, true, random));
+  return result;
+}
+
+/** The photograph's object among others, often of its own kind. Those that stand farther back are not salient. */
+export function crowd(photo: Labelled, donors: Labelled[], random: Random): Composition {
+  const view = viewOf(photo, wideFraming(random, photo), SIDE);
+  const result: Composition = { ...view, kind: 'crowd', objects: objectsOf(view.truth) };
+  const other = (): Labelled => (random.chance(0.5) ? photo : random.pick(donors));
+  if (random.chance(0.2)) pasteObject(result, other(), 201, true, random);
+  for (let i = random.below(3); i >= 0; i--) pasteObject(result, other(), FIRST_BYSTANDER + i, true, random);
   return result;
 }
 

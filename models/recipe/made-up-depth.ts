@@ -3,6 +3,7 @@ import type { Random } from '../../core/random';
 import { emptyField, square, threshold } from '../../core/raster';
 import type { Field, Raster } from '../../core/raster';
 import { boxBlur, resizeNearest } from '../../core/resample';
+import { FIRST_BYSTANDER } from '../training/corrections';
 import { SEGMENT_SIDE as SIDE, smoothNoise } from '../training/segments';
 
 type Labels = Raster<Uint8Array>;
@@ -51,14 +52,20 @@ export function inventDepth(surface: Field, fullObjects: Labels, segments: Label
   if (segments) addDistractors(surface, segments, random);
   const gap = random.logBetween(0.05, 0.8);
   const levels = new Float32Array(256);
-  for (const [label, { foot, behind }] of footings(objects, surface)) {
+  const places = [...footings(objects, surface)].filter(([label]) => label > 0);
+  for (const [label, { foot, behind }] of places) {
     levels[label] = random.chance(0.45) ? Math.max(foot, behind + 0.3 * gap) : behind + gap * random.between(0.7, 1.3);
+  }
+  const bystanders = places.filter(([label]) => label >= FIRST_BYSTANDER);
+  if (bystanders.length > 0) {
+    const front = Math.max(...places.map(([label]) => levels[label])) + 0.1;
+    for (const [label, { behind }] of places) levels[label] = label < FIRST_BYSTANDER ? front : behind + (front - behind) * random.between(0.1, 0.8);
   }
   const bulge = boxBlur(threshold(objects, 1), 3 + random.below(10)).data;
   const folds = smoothNoise(random, 4 + random.below(8)).data;
   const [roundness, foldDepth, partDepth] = [gap * random.between(0, 0.5), gap * random.between(0, 0.3), gap * random.between(0, 0.25)];
   const parts = Float32Array.from({ length: 256 }, () => random.around(partDepth));
-  const follows = random.chance(0.25) ? random.between(0.3, 0.9) : 0;
+  const follows = random.chance(0.25) && bystanders.length === 0 ? random.between(0.3, 0.9) : 0;
   objects.data.forEach((label, i) => {
     if (!label) return;
     const own = levels[label] + roundness * (bulge[i] - 0.5) + foldDepth * folds[i] + (segments ? parts[segments.data[i]] : 0);

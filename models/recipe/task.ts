@@ -1,82 +1,17 @@
-import { Random } from '../../core/random';
-import type { Field, Raster } from '../../core/raster';
-import { MOST_TUNED_BLOCKS, STUDIO_SIDE } from '../networks/studio';
-import type { Tap } from '../networks/studio';
-import type { Runner } from '../ops';
-import { framePlanes, writeColour } from '../planes';
-import { segment } from '../training/segments';
+import { MOST_TUNED_BLOCKS } from '../networks/studio';
+import type { Example } from '../training/example';
 import { studioLoss, studioRule } from '../training/studio-task';
-import type { Example } from '../training/studio-task';
 import { trapezoid } from '../training/trainer';
 import type { Task } from '../training/trainer';
-import { jitterColour } from '../training/views';
-import type { Labelled } from '../training/views';
-import { camouflaged, closeUp, collage, rendered, wholePhoto } from './compositions';
-import type { Composition } from './compositions';
-import { backdropFrom, groundDepth, inventDepth } from './made-up-depth';
-import { throughSensor } from './sensor';
 
-/** Photographs with masks and no depth, and real depth maps with no masks. */
-export interface RecipeData {
-  photoCount: number;
-  photo(index: number): Promise<Labelled>;
-  depthCount: number;
-  nearness(index: number): Promise<Field>;
-}
-
-const BATCH = 4;
+export const RECIPE_STEPS = 5000;
 const DECODER_RATE = 1.5e-3;
 const BACKBONE_RATE = 6e-5;
 
-async function compose(data: RecipeData, index: number, random: Random): Promise<Composition> {
-  const photo = await data.photo(index);
-  const donors = (): Promise<Labelled[]> => Promise.all([0, 1].map(() => data.photo(random.below(data.photoCount))));
-  const draw = random.next();
-  if (draw < 0.68) return wholePhoto(photo, random);
-  if (draw < 0.76) return closeUp(photo, random);
-  if (draw < 0.88) return collage(photo, await donors(), random);
-  if (draw < 0.95) return rendered([photo, ...(await donors())], random);
-  return camouflaged(photo, await donors(), random);
-}
-
-/** Depth is often missing, inverted or from another scene, so that bad depth does no harm. */
-async function depthFor(data: RecipeData, picture: Composition, segments: Raster<Uint8Array>, random: Random): Promise<Field | undefined> {
-  const realDepth = (): Promise<Field> => data.nearness(random.below(data.depthCount));
-  const sense = (ideal: Field): Field => throughSensor(ideal, STUDIO_SIDE, picture.kind === 'camouflaged' || picture.kind === 'rendered', random);
-  if (picture.kind === 'camouflaged') return sense(picture.disparity ?? inventDepth(groundDepth(random), picture.objects, undefined, random));
-  if (random.chance(0.16)) return undefined;
-  if (random.chance(0.1)) {
-    if (random.chance(0.5)) return sense(backdropFrom(await realDepth(), random));
-    const other = wholePhoto(await data.photo(random.below(data.photoCount)), random);
-    return sense(inventDepth(groundDepth(random), other.objects, undefined, random));
-  }
-  const surface = random.chance(0.2) ? backdropFrom(await realDepth(), random) : groundDepth(random);
-  const nearness = sense(picture.disparity ?? inventDepth(surface, picture.objects, random.chance(0.9) ? segments : undefined, random));
-  return random.chance(0.07) ? { ...nearness, data: nearness.data.map((value) => 1 - value) } : nearness;
-}
-
-export async function recipeExample(data: RecipeData, frozen: Runner<'colour', Tap>, index: number, random: Random): Promise<Example> {
-  const picture = await compose(data, index, random);
-  const { colour, truth, objects } = picture;
-  if (random.chance(0.6)) jitterColour(colour, random);
-  const taps = await frozen.run({ colour: writeColour(new Float32Array(colour.data.length), colour) });
-  const segments = segment(colour, taps.middle, random);
-  const planes = framePlanes(colour, await depthFor(data, picture, segments, random));
-  return { planes, taps, truth, objects, segments, closeUp: picture.kind === 'close-up' };
-}
-
-/** How the shipped model is made. `frozen` runs the backbone up to its tuned blocks. */
-export function recipeTask(data: RecipeData, frozen: Runner<'colour', Tap>, seed: number): Task {
-  const everyPhoto = Array.from({ length: data.photoCount }, (_, index) => index);
+/** How the shipped model learns. */
+export function recipeTask(batchOf: (step: number) => Promise<Example[]>): Task {
   return {
-    async prepare(step, random) {
-      const examples: Example[] = [];
-      for (let seen = (step - 1) * BATCH; seen < step * BATCH; seen++) {
-        const order = new Random(seed, -1 - Math.floor(seen / data.photoCount)).shuffled(everyPhoto);
-        examples.push(await recipeExample(data, frozen, order[seen % data.photoCount], random));
-      }
-      return studioLoss(examples, MOST_TUNED_BLOCKS, random.below(2 ** 30));
-    },
+    prepare: async (step, random) => studioLoss(await batchOf(step), MOST_TUNED_BLOCKS, random.below(2 ** 30)),
     rule: studioRule(DECODER_RATE, BACKBONE_RATE),
     schedule: trapezoid(60, 0.6),
     clipNorm: 6,

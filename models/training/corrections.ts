@@ -1,5 +1,6 @@
 import { flood } from '../../core/components';
 import { distanceTo } from '../../core/distance';
+import type { Hints } from '../../core/editing/smart-mark';
 import { nextClick } from '../../core/marks';
 import type { Mark } from '../../core/marks';
 import type { Random } from '../../core/random';
@@ -7,10 +8,12 @@ import { area, clamp, emptyMask, intersectionOverUnion, maskWhere, square, thres
 import type { Mask, Point, Raster } from '../../core/raster';
 import { boxBlur, resizeNearest } from '../../core/resample';
 import { STUDIO_SIDE } from '../networks/studio';
-import type { Hints } from '../planes';
 import { SEGMENT_SIDE, smoothNoise } from './segments';
 
 type Bytes = Raster<Uint8Array>;
+
+/** Objects numbered from here on are not part of the truth, until a user clicks on them. */
+export const FIRST_BYSTANDER = 230;
 
 export interface Subject {
   /** From 0 to 255. */
@@ -114,8 +117,8 @@ function toggleObject({ truth, objects }: Subject, predicted: Mask, present: num
   (before.size > 0 && random.chance(0.5) ? before : after).add(toggled);
   const owner = (i: number): number => objects.data[nearest[i]];
   return {
-    mask: maskWhere(FULL, (i) => predicted.data[i] === 1 && before.has(owner(i))),
-    truth: { ...FULL, data: truth.data.map((value, i) => (value && after.has(owner(i)) ? value : 0)) },
+    mask: maskWhere(FULL, (i) => (predicted.data[i] === 1 || objects.data[i] >= FIRST_BYSTANDER) && before.has(owner(i))),
+    truth: { ...FULL, data: truth.data.map((value, i) => (!after.has(owner(i)) ? 0 : objects.data[i] >= FIRST_BYSTANDER ? 255 : value)) },
   };
 }
 

@@ -1,37 +1,23 @@
-import { findComponents } from '../../core/components';
 import { Random } from '../../core/random';
-import { maskWhere, square, threshold } from '../../core/raster';
+import { maskWhere, square } from '../../core/raster';
 import type { Raster } from '../../core/raster';
 import { HEADS } from '../networks/decoder';
 import type { Head } from '../networks/decoder';
 import { STUDIO_SIDE, decoderStage, tunedStage } from '../networks/studio';
-import type { Tap } from '../networks/studio';
 import { mapValues } from '../ops';
-import type { Ops, Values } from '../ops';
+import type { Ops } from '../ops';
 import { withHints } from '../planes';
 import { tf } from '../tensorflow/library';
 import type { Tensor } from '../tensorflow/library';
 import { toBatch } from '../tensorflow/runner';
 import { followUp, roughen, simulateCorrection } from './corrections';
-import type { Correction, Subject } from './corrections';
+import type { Correction } from './corrections';
+import type { Example } from './example';
 import { crossEntropy, overlapLoss } from './losses';
 import type { Rule } from './optimiser';
 
-/** One view of a frame, with all that a training step needs. */
-export interface Example extends Subject {
-  planes: Float32Array;
-  taps: Values<Tap>;
-  /** A close-up has no salient object of its own, so it only teaches corrections. */
-  closeUp: boolean;
-}
-
 const HEAD_WEIGHTS: Record<Head, number> = { s1: 1, s2: 0.3, s3: 0.3, s4: 0.3, s5: 0.3, s6: 0.3, colour: 0.2, depth: 0.1 };
 const STREAM_HEADS: readonly Head[] = ['colour', 'depth'];
-
-export function objectsOf(truth: Raster<Uint8Array>): Raster<Uint8Array> {
-  const { labels } = findComponents(threshold(truth));
-  return { ...labels, data: new Uint8Array(labels.data.map((label) => Math.min(label, 200))) };
-}
 
 function supervise(ops: Ops<Tensor>, logits: Record<Head, Tensor>, truths: Raster<Uint8Array>[], heads: readonly Head[]): Tensor {
   const full = tf.concat(truths.map(({ data }) => tf.tensor(new Float32Array(data), [1, STUDIO_SIDE, STUDIO_SIDE, 1]))).div(255);

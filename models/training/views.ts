@@ -20,8 +20,6 @@ export interface Framing {
   angle: number;
 }
 
-export const WHOLE_FRAME: Framing = { centreX: 0.5, centreY: 0.5, width: 1, height: 1, angle: 0 };
-
 function mirrored(position: number, length: number): number {
   const inside = Math.abs(position);
   return clamp(inside > length ? 2 * length - inside : inside, 0.5, length - 0.5001) - 0.5;

@@ -1,0 +1,127 @@
+import { flood } from '../components';
+import type { Frame } from '../frame';
+import type { Mark } from '../marks';
+import { boundingBox, boxWithin, contains, crop, emptyMask, growBox, maskWhere, square, threshold, wholeBox } from '../raster';
+import type { Box, Field, Mask, Point, Raster } from '../raster';
+import { boxBlur, resizeNearest } from '../resample';
+import { forEachPixel, polyline } from '../shapes';
+import type { Region } from '../shapes';
+import { upsample } from '../upsample';
+
+/** The side of the square in which the network takes hints and answers. */
+export const HINT_SIDE = 320;
+const GRID = square(HINT_SIDE);
+/** A change thinner than this, in the network's pixels, does not carry a correction on along the outline. */
+const SLIVER_RADIUS = 1;
+const NEAR_MARK = 14;
+const NUDGE_RADIUS = 5;
+
+/** What a user has said about a view, in the network's own pixels. */
+export interface Hints {
+  /** The mask so far, from 0 to 255. */
+  mask: Raster<Uint8Array>;
+  marks: Mark[];
+}
+
+/** Asks the network for the logits of `view`. */
+export type Infer = (view: Box, hints: Hints) => Promise<Field>;
+
+export interface Canvas {
+  mask: Mask;
+  pinned: Mask;
+  marks: readonly Mark[];
+}
+
+export function hintsFor(mask: Mask, marks: readonly Mark[], view: Box): Hints {
+  const toGrid = ({ x, y }: Point): Point => ({ x: ((x - view.x) * HINT_SIDE) / view.width, y: ((y - view.y) * HINT_SIDE) / view.height });
+  const coarse = resizeNearest(mask, GRID, view);
+  return {
+    mask: { ...GRID, data: coarse.data.map((value) => value * 255) },
+    marks: marks.filter(({ points }) => points.some((point) => contains(view, point))).map(({ adds, points }) => ({ adds, points: points.map(toGrid) })),
+  };
+}
+
+function around(points: Point[], radius: number): Mask {
+  const near = emptyMask(GRID);
+  for (const region of polyline(GRID, points, radius)) forEachPixel(region, HINT_SIDE, (i) => (near.data[i] = 1));
+  return near;
+}
+
+/** The user is right: where the network still disagrees under the mark, its logits are tilted until it gives way. */
+function insist(logits: Field, { points, adds }: Mark): void {
+  const sign = adds ? 1 : -1;
+  for (const { x, y } of points.filter((point) => contains(wholeBox(GRID), point))) {
+    const shortfall = 1 - sign * logits.data[Math.floor(y) * HINT_SIDE + Math.floor(x)];
+    if (shortfall <= 0) continue;
+    forEachPixel(polyline(GRID, [{ x, y }], 3 * NUDGE_RADIUS)[0], HINT_SIDE, (i) => {
+      const distance = Math.hypot((i % HINT_SIDE) + 0.5 - x, Math.floor(i / HINT_SIDE) + 0.5 - y);
+      logits.data[i] += sign * shortfall * Math.exp(-((distance / NUDGE_RADIUS) ** 2) / 2);
+    });
+  }
+}
+
+/** The cells that a mark may change: the disagreement that hangs together with it, and a margin. */
+function reachOf(logits: Field, before: Mask, { points, adds }: Mark): Mask {
+  const differs = maskWhere(GRID, (i) => logits.data[i] > 0 === adds && before.data[i] > 0 !== adds);
+  const thickness = boxBlur(differs, SLIVER_RADIUS).data;
+  const near = around(points, NEAR_MARK).data;
+  const agreesWithMark = (i: number): boolean => logits.data[i] > 0 === adds;
+  const core = flood(GRID, points, (i) => thickness[i] > 0.7 || (near[i] === 1 && agreesWithMark(i)));
+  return threshold(boxBlur(core, 3), 1e-3);
+}
+
+/**
+ * The pixels that a new mark turns over. They all go the mark's way and hang together with it, and none is
+ * brushwork or lies under an earlier mark. `view` is what the network looks at; `limit` confines the change.
+ */
+export async function correct(frame: Frame, canvas: Canvas, mark: Mark, view: Box, infer: Infer, limit?: Box): Promise<Region> {
+  const hints = hintsFor(canvas.mask, [...canvas.marks, mark], view);
+  const [placed] = hintsFor(canvas.mask, [mark], view).marks;
+  const nothing = { box: { x: 0, y: 0, width: 0, height: 0 }, pixels: emptyMask(square(0)) };
+  if (!placed) return nothing;
+  const logits = await infer(view, hints);
+  if (!limit) insist(logits, placed);
+  const reach = limit ? maskWhere(GRID, () => true) : reachOf(logits, hints.mask, placed);
+  const cells = boundingBox(reach);
+  if (!cells) return nothing;
+
+  const [scaleX, scaleY] = [view.width / HINT_SIDE, view.height / HINT_SIDE];
+  const [left, top] = [view.x + cells.x * scaleX, view.y + cells.y * scaleY];
+  const right = Math.min(view.x + view.width, left + cells.width * scaleX);
+  const box = limit ?? boxWithin(frame.colour, left, top, right, Math.min(view.y + view.height, top + cells.height * scaleY));
+  const saliency = upsample(logits, frame, view, box).data;
+  const [before, pinned] = [crop(canvas.mask, box).data, crop(canvas.pinned, box).data];
+  const columns = Int32Array.from({ length: box.width }, (_, x) => (box.x + x + 0.5 - view.x) / scaleX);
+  const value = Number(mark.adds);
+  const pixels = emptyMask(box);
+  for (let y = 0, i = 0; y < box.height; y++) {
+    const row = Math.floor((box.y + y + 0.5 - view.y) / scaleY) * HINT_SIDE;
+    for (let x = 0; x < box.width; x++, i++) {
+      if (before[i] !== value && saliency[i] >> 7 === value && !pinned[i] && reach.data[row + columns[x]]) pixels.data[i] = 1;
+    }
+  }
+
+  const stamp = ({ points }: Mark, radius: number, set: (index: number) => number): void => {
+    const inBox = points.map(({ x, y }) => ({ x: x - box.x, y: y - box.y }));
+    for (const region of polyline(box, inBox, radius)) forEachPixel(region, box.width, (i) => (pixels.data[i] = set(i)));
+  };
+  for (const earlier of canvas.marks) if (earlier.adds !== mark.adds) stamp(earlier, 1.5, () => 0);
+  if (!limit) stamp(mark, 0, (i) => Number(before[i] !== value && !pinned[i]));
+  return { box, pixels };
+}
+
+/** A box means "the object in here". The network looks at it closely, as if nothing in it were decided yet. */
+export async function correctBox(frame: Frame, canvas: Canvas, box: Box, infer: Infer): Promise<{ region: Region; mark: Mark }> {
+  const view = growBox(box, Math.ceil(0.25 * Math.max(box.width, box.height)), frame.colour);
+  const [left, right, top, bottom] = [box.x - 1, box.x + box.width + 1, box.y - 1, box.y + box.height + 1];
+  const corners = [left, right].flatMap((x) => [top, bottom].map((y): Mark => ({ adds: false, points: [{ x, y }] })));
+  const mark = { adds: true, points: [{ x: box.x + box.width / 2, y: box.y + box.height / 2 }] };
+  const fresh = { mask: emptyMask(canvas.mask), pinned: canvas.pinned, marks: [...canvas.marks, ...corners] };
+  return { region: await correct(frame, fresh, mark, view, infer, box), mark };
+}
+
+/** Fits the mask of the frame before to this one. */
+export async function carryOver(frame: Frame, previous: Mask, infer: Infer): Promise<Mask> {
+  const view = wholeBox(frame.colour);
+  return threshold(upsample(await infer(view, hintsFor(previous, [], wholeBox(previous))), frame));
+}

@@ -1,0 +1,4 @@
+import { serveParent } from '../processes/serve-parent';
+import { inferenceMethods } from './methods';
+
+serveParent(inferenceMethods);

@@ -1,0 +1,70 @@
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { mkdir, rm } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { delimiter, dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { CACHE_FOLDER, PACKAGE_ROOT } from '../paths';
+
+const run = promisify(execFile);
+const PACKAGE = '@tensorflow/tfjs-node-gpu';
+const CONDA_PREFIX = join(CACHE_FOLDER, 'libtensorflow');
+const CONDA_PACKAGE = 'libtensorflow=2.19.1=cpu*';
+
+/** For every process that loads TensorFlow. */
+export function tensorFlowEnvironment(): NodeJS.ProcessEnv {
+  // Node loads the system's C++ library first, and conda-forge's TensorFlow needs a newer one.
+  const cppLibrary = join(CONDA_PREFIX, 'lib', 'libstdc++.so.6');
+  // Otherwise glibc hands every large tensor back to the kernel, and each step pays to have its pages cleared again.
+  const allocator = { MALLOC_MMAP_MAX_: '0', MALLOC_TRIM_THRESHOLD_: String(2 ** 32 - 1), MALLOC_ARENA_MAX: '1' };
+  return existsSync(cppLibrary) ? { ...allocator, LD_PRELOAD: cppLibrary } : allocator;
+}
+
+/** Found by running it. */
+export function tensorFlowWorks(): Promise<boolean> {
+  const script = `Object.assign(require('util'), { isNullOrUndefined: (x) => x == null, isArray: Array.isArray }); require('${PACKAGE}').scalar(2).square().dataSync()`;
+  return run(process.execPath, ['-e', script], { cwd: PACKAGE_ROOT, env: { ...process.env, ...tensorFlowEnvironment() } }).then(() => true, () => false);
+}
+
+async function useOwnDownload(folder: string): Promise<void> {
+  const PATH = [join(folder, 'node_modules', '.bin'), join(folder, '..', '..', '.bin'), dirname(process.execPath), process.env.PATH].join(delimiter);
+  await run(process.execPath, ['scripts/install.js', 'gpu', 'download'], { cwd: folder, env: { ...process.env, PATH }, timeout: 30 * 60_000, maxBuffer: 2 ** 28 });
+}
+
+async function useCondaForge(folder: string): Promise<void> {
+  if (!existsSync(join(CONDA_PREFIX, 'lib', 'libtensorflow.so'))) {
+    await rm(CONDA_PREFIX, { recursive: true, force: true });
+    const create = ['create', '--yes', '--quiet', '--prefix', CONDA_PREFIX, '--override-channels', '--channel', 'conda-forge', CONDA_PACKAGE];
+    await run('micromamba', create).catch(() => run('conda', create));
+  }
+  const [libraries, output] = [join(CONDA_PREFIX, 'lib'), join(folder, 'lib', 'napi-v8')];
+  await mkdir(output, { recursive: true });
+  await run('c++', [
+    ...['-std=c++17', '-O2', '-shared', '-fPIC', '-DNAPI_VERSION=8'],
+    ...[join(CONDA_PREFIX, 'include'), join(process.execPath, '..', '..', 'include', 'node')].map((path) => `-I${path}`),
+    ...['tfjs_backend.cc', 'tfjs_binding.cc'].map((name) => join(folder, 'binding', name)),
+    ...[`-L${libraries}`, '-ltensorflow', '-ltensorflow_framework', `-Wl,-rpath,${libraries}`, '-o', join(output, 'tfjs_binding.node')],
+  ]);
+}
+
+/** Tries the package's own download, then conda-forge's build. Where neither works, the error says what to do. */
+export async function setUpTensorFlow(say: (step: string) => void): Promise<void> {
+  if (await tensorFlowWorks()) return;
+  let folder: string;
+  try {
+    folder = dirname(createRequire(import.meta.url).resolve(`${PACKAGE}/package.json`));
+  } catch (cause) {
+    throw new Error(`TensorFlow's package is not installed. In ${PACKAGE_ROOT}, run \`npm install --ignore-scripts --no-save ${PACKAGE}\`, then \`bianet setup\``, { cause });
+  }
+  const routes: [string, (folder: string) => Promise<void>][] = [['Downloading TensorFlow', useOwnDownload]];
+  if (process.platform === 'linux') routes.push(['Installing TensorFlow from conda-forge', useCondaForge]);
+  for (const [step, route] of routes) {
+    say(step);
+    if (await route(folder).then(tensorFlowWorks, () => false)) return;
+  }
+  throw new Error(
+    process.platform === 'linux'
+      ? 'TensorFlow could not be downloaded. Install micromamba and a C++ compiler, then run `bianet setup` again'
+      : `TensorFlow could not be set up. Training needs Linux or Windows on x64, and a download from storage.googleapis.com`,
+  );
+}

@@ -1,0 +1,84 @@
+import { readFile } from 'node:fs/promises';
+import { z } from 'zod';
+import { PAPER_SIDE, paperArchitectureSchema, paperStage } from './networks/paper';
+import type { Head } from './networks/decoder';
+import { STUDIO_SIDE, decoderStage, isQuantised, semanticStage } from './networks/studio';
+import { traceStage } from './onnx/ops';
+import type { Stage } from './ops';
+import { IMAGENET } from './planes';
+import { decodeSafetensors, encodeSafetensors } from './safetensors';
+import { elementCount, quantise, stored } from './weights';
+import type { WeightSource, Weights } from './weights';
+
+export const MODEL_FORMAT = 1;
+
+const architectureSchema = z.union([z.object({ name: z.literal('studio') }), paperArchitectureSchema]);
+export type Architecture = z.infer<typeof architectureSchema>;
+
+export interface Model {
+  architecture: Architecture;
+  origin: string;
+  licence: string;
+  weights: Weights;
+}
+
+/** The whole network as one stage, as it is exported. */
+export function wholeStage(architecture: Architecture): Stage<string, Head> {
+  if (architecture.name !== 'studio') return paperStage(architecture);
+  return {
+    inputs: { planes: decoderStage.inputs.planes },
+    run: (ops, { planes }) => decoderStage.run(ops, { planes, ...semanticStage.run(ops, { colour: ops.slice(planes, 0, 3) }) }),
+  };
+}
+
+export function preprocessingOf({ name }: Architecture): object {
+  const depth = name === 'studio' ? 'nearness, validity and relief planes' : '8-bit, near is bright, repeated to three channels';
+  return { side: name === 'studio' ? STUDIO_SIDE : PAPER_SIDE, resize: 'anti-aliased bilinear', ...IMAGENET, depth };
+}
+
+/** The tensors that an architecture uses, in its order. Throws where `source` lacks one. */
+export function weightsFor(architecture: Architecture, source: WeightSource): Weights {
+  const used: Weights = new Map();
+  traceStage(wholeStage(architecture), (name, shape, initial) => used.set(name, source(name, shape, initial)).get(name)!, true);
+  return used;
+}
+
+export function parameterCount(weights: Weights): number {
+  return [...weights].reduce((sum, [name, { shape }]) => sum + (/\.running_(mean|var)$/.test(name) ? 0 : elementCount(shape)), 0);
+}
+
+export function quantised(weights: Weights): Weights {
+  return new Map([...weights].map(([name, tensor]) => [name, isQuantised(name, tensor.shape) ? quantise(tensor) : tensor]));
+}
+
+export function encodeModel({ architecture, origin, licence, weights }: Model): Buffer {
+  const metadata = {
+    bianet_format: String(MODEL_FORMAT),
+    architecture: JSON.stringify(architecture),
+    preprocessing: JSON.stringify(preprocessingOf(architecture)),
+    origin,
+    licence,
+  };
+  return encodeSafetensors({ metadata, weights: quantised(weightsFor(architecture, stored(weights))) });
+}
+
+export async function readModel(path: string): Promise<Model> {
+  const bytes = await readFile(path);
+  try {
+    const { metadata, weights } = decodeSafetensors(bytes);
+    if (!metadata.bianet_format) throw new Error('it was not made by BiANet Studio');
+    if (Number(metadata.bianet_format) > MODEL_FORMAT) throw new Error('it needs a newer version of BiANet Studio');
+    const architecture = architectureSchema.safeParse(JSON.parse(metadata.architecture));
+    if (!architecture.success) throw new Error('its architecture is unknown');
+    return { architecture: architecture.data, origin: metadata.origin, licence: metadata.licence, weights };
+  } catch (cause) {
+    const hint = /\.pth?$/i.test(path) ? '. Convert it with `bianet model import`' : '';
+    throw new Error(`${path} is not a usable model: ${(cause as Error).message}${hint}`, { cause });
+  }
+}
+
+/** The float network, with one output: `saliency` from 0 to 1. */
+export function encodeOnnx({ architecture, weights }: Model): Uint8Array {
+  const whole = wholeStage(architecture);
+  return traceStage({ inputs: whole.inputs, run: (ops, inputs) => ({ saliency: ops.sigmoid(whole.run(ops, inputs).s1) }) }, stored(weights)).encode();
+}
