@@ -21,7 +21,9 @@ await bundleForNode({
   platform: 'node',
   target: 'node20',
   external: ['electron', 'sharp', 'onnxruntime-node', 'open', 'cbor-extract'],
-  banner: { js: "#!/usr/bin/env node\nimport { createRequire as requireFrom } from 'node:module';\nconst require = requireFrom(import.meta.url);" },
+  banner: {
+    js: "#!/usr/bin/env node\nimport { createRequire as requireFrom } from 'node:module';\nconst require = requireFrom(import.meta.url);",
+  },
   logLevel: 'warning',
 });
 

@@ -18,7 +18,9 @@ function run(command, parameters, shell = false) {
 if (modified('package-lock.json') > modified('node_modules/.package-lock.json')) {
   run('npm ci --include=dev --ignore-scripts --loglevel=error', [], true);
 }
-const files = SOURCES.flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((name) => join(folder, name)));
+const files = SOURCES.flatMap((folder) =>
+  readdirSync(join(root, folder), { recursive: true }).map((name) => join(folder, name)),
+);
 if (Math.max(...[...files, 'package.json'].map(modified)) > modified('dist/built')) {
   run(process.execPath, ['--import', 'tsx', 'build/bundle.ts']);
 }

@@ -17,9 +17,13 @@ export interface ChartLayout {
 /** Places series in a `CHART`-sized SVG. The app and the HTML report both draw from this. */
 export function layOutChart(series: Series[], xEnd = 1, yEnd = 1): ChartLayout {
   const toX = (x: number): number => CHART.left + (x / xEnd) * (CHART.width - CHART.left - CHART.right);
-  const toY = (y: number): number => CHART.height - CHART.bottom - (Math.min(y, yEnd) / yEnd) * (CHART.height - CHART.top - CHART.bottom);
+  const toY = (y: number): number =>
+    CHART.height - CHART.bottom - (Math.min(y, yEnd) / yEnd) * (CHART.height - CHART.top - CHART.bottom);
   const ticks = (end: number, place: (value: number) => number): ChartLayout['xTicks'] =>
-    [0, 0.25, 0.5, 0.75, 1].map((share) => ({ at: place(share * end), label: String(end > 10 ? Math.round(share * end) : Number((share * end).toFixed(2))) }));
+    [0, 0.25, 0.5, 0.75, 1].map((share) => ({
+      at: place(share * end),
+      label: String(end > 10 ? Math.round(share * end) : Number((share * end).toFixed(2))),
+    }));
   return {
     lines: series.map(({ name, points }, i) => ({
       name,

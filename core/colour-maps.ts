@@ -1,11 +1,19 @@
-import { interpolateInferno, interpolateMagma, interpolatePlasma, interpolateSpectral, interpolateTurbo, interpolateViridis } from 'd3-scale-chromatic';
+import {
+  interpolateInferno,
+  interpolateMagma,
+  interpolatePlasma,
+  interpolateSpectral,
+  interpolateTurbo,
+  interpolateViridis,
+} from 'd3-scale-chromatic';
 import { rgb } from 'd3-color';
 import { clamp } from './raster';
 import type { Colour, Field } from './raster';
 
 type Ramp = (position: number) => string;
 
-const jet: Ramp = (position) => `rgb(${[3, 2, 1].map((peak) => Math.round(255 * clamp(1.5 - Math.abs(4 * position - peak), 0, 1))).join()})`;
+const jet: Ramp = (position) =>
+  `rgb(${[3, 2, 1].map((peak) => Math.round(255 * clamp(1.5 - Math.abs(4 * position - peak), 0, 1))).join()})`;
 
 const RAMPS = {
   jet,

@@ -2,7 +2,12 @@ import { emptyMask } from './raster';
 import type { Mask, Point, Raster, Size } from './raster';
 
 /** Fills the 4-connected run of open pixels around `start`, row by row. `claim` must close the pixels it is given. */
-function scanFill(size: Size, start: number, isOpen: (index: number) => boolean, claim: (from: number, to: number) => void): void {
+function scanFill(
+  size: Size,
+  start: number,
+  isOpen: (index: number) => boolean,
+  claim: (from: number, to: number) => void,
+): void {
   const { width, height } = size;
   const pending = [start];
   const queueRuns = (from: number, to: number): void => {

@@ -42,5 +42,9 @@ export function depthBytes(depth: Depth): Raster<Uint8Array> {
 
 /** The sum of the differences in red, green and blue between two pixels. */
 export function colourGap({ data }: Colour, a: number, b: number): number {
-  return Math.abs(data[3 * a] - data[3 * b]) + Math.abs(data[3 * a + 1] - data[3 * b + 1]) + Math.abs(data[3 * a + 2] - data[3 * b + 2]);
+  return (
+    Math.abs(data[3 * a] - data[3 * b]) +
+    Math.abs(data[3 * a + 1] - data[3 * b + 1]) +
+    Math.abs(data[3 * a + 2] - data[3 * b + 2])
+  );
 }

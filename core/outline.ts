@@ -2,9 +2,19 @@ import { findComponents } from './components';
 import type { Mask, Point } from './raster';
 
 /** East, south, west, north. */
-const STEPS = [[1, 0], [0, 1], [-1, 0], [0, -1]];
+const STEPS = [
+  [1, 0],
+  [0, 1],
+  [-1, 0],
+  [0, -1],
+];
 /** For each heading, the pixel ahead and to the right of a corner. */
-const AHEAD_RIGHT = [[0, 0], [-1, 0], [-1, -1], [0, -1]];
+const AHEAD_RIGHT = [
+  [0, 0],
+  [-1, 0],
+  [-1, -1],
+  [0, -1],
+];
 
 /** The outer outline of each island, clockwise along pixel borders. Holes are not traced. */
 export function outlines(mask: Mask): Point[][] {
@@ -17,8 +27,9 @@ export function outlines(mask: Mask): Point[][] {
     if (label !== result.length + 1) continue;
     const corners = [{ x: start % width, y: Math.floor(start / width) }];
     let { x, y } = corners[0];
-    const isInside = ([dx, dy]: number[]): boolean => x + dx >= 0 && x + dx < width && y + dy >= 0 && y + dy < height && labels[(y + dy) * width + x + dx] === label;
-    for (let heading = 0; ; ) {
+    const isInside = ([dx, dy]: number[]): boolean =>
+      x + dx >= 0 && x + dx < width && y + dy >= 0 && y + dy < height && labels[(y + dy) * width + x + dx] === label;
+    for (let heading = 0; ;) {
       x += STEPS[heading][0];
       y += STEPS[heading][1];
       if (x === corners[0].x && y === corners[0].y) break;

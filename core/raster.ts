@@ -51,7 +51,12 @@ export function contains(box: Box, { x, y }: Point): boolean {
 export function boxWithin(size: Size, left: number, top: number, right: number, bottom: number): Box {
   const x = clamp(Math.floor(left), 0, size.width);
   const y = clamp(Math.floor(top), 0, size.height);
-  return { x, y, width: clamp(Math.ceil(right), x, size.width) - x, height: clamp(Math.ceil(bottom), y, size.height) - y };
+  return {
+    x,
+    y,
+    width: clamp(Math.ceil(right), x, size.width) - x,
+    height: clamp(Math.ceil(bottom), y, size.height) - y,
+  };
 }
 
 export function growBox(box: Box, margin: number, within: Size): Box {
@@ -62,7 +67,12 @@ export function joinBoxes(a: Box | undefined, b: Box): Box {
   if (!a) return b;
   const x = Math.min(a.x, b.x);
   const y = Math.min(a.y, b.y);
-  return { x, y, width: Math.max(a.x + a.width, b.x + b.width) - x, height: Math.max(a.y + a.height, b.y + b.height) - y };
+  return {
+    x,
+    y,
+    width: Math.max(a.x + a.width, b.x + b.width) - x,
+    height: Math.max(a.y + a.height, b.y + b.height) - y,
+  };
 }
 
 export function emptyMask({ width, height }: Size): Mask {
@@ -81,7 +91,11 @@ export function channelsOf(raster: Raster): number {
 export function blankLike<Data extends Pixels>(raster: Raster<Data>, { width, height }: Size): Raster<Data> {
   const Type = raster.data.constructor as new (length: number) => Data;
   const length = width * height * channelsOf(raster);
-  return { width, height, data: (raster.data instanceof Uint8Array ? new Uint8Array(length) : new Type(length)) as Data };
+  return {
+    width,
+    height,
+    data: (raster.data instanceof Uint8Array ? new Uint8Array(length) : new Type(length)) as Data,
+  };
 }
 
 export function maskWhere(size: Size, test: (index: number) => boolean): Mask {

@@ -2,7 +2,11 @@ import { blankLike, channelsOf, clamp, emptyField, wholeBox } from './raster';
 import type { Box, Field, Pixels, Raster, Size } from './raster';
 
 /** Picks source pixels without blending them, so edges and holes stay what they were. */
-export function resizeNearest<Data extends Pixels>(source: Raster<Data>, size: Size, box = wholeBox(source)): Raster<Data> {
+export function resizeNearest<Data extends Pixels>(
+  source: Raster<Data>,
+  size: Size,
+  box = wholeBox(source),
+): Raster<Data> {
   const result = blankLike(source, size);
   const columns = Int32Array.from({ length: size.width }, (_, x) => box.x + ((x + 0.5) * box.width) / size.width);
   const [from, to] = [source.data, result.data];
@@ -44,7 +48,8 @@ export function resizeLinear(source: Field, size: Size, alignCorners = false): F
     const weight = rows.weight[y];
     const above = rows.lower[y] * width;
     const below = weight ? above + width : above;
-    for (let x = 0; x < width; x++) result.data[y * width + x] = wide[above + x] + (wide[below + x] - wide[above + x]) * weight;
+    for (let x = 0; x < width; x++)
+      result.data[y * width + x] = wide[above + x] + (wide[below + x] - wide[above + x]) * weight;
   }
   return result;
 }
@@ -62,7 +67,8 @@ function triangleKernels(start: number, from: number, to: number): Kernel[] {
     const first = Math.max(0, Math.floor(centre - support + 0.5));
     const weights = new Float32Array(Math.min(from, Math.floor(centre + support + 0.5)) - first);
     let total = 0;
-    for (let k = 0; k < weights.length; k++) total += weights[k] = Math.max(0, 1 - Math.abs(first + k + 0.5 - centre) / support);
+    for (let k = 0; k < weights.length; k++)
+      total += weights[k] = Math.max(0, 1 - Math.abs(first + k + 0.5 - centre) / support);
     for (let k = 0; k < weights.length; k++) weights[k] /= total;
     return { first: start + first, weights };
   });
@@ -100,7 +106,8 @@ export function boxBlur(source: Raster, radius: number): Field {
   const { width, height, data } = source;
   const result = emptyField(source);
   const columnSums = new Float64Array(width);
-  for (let y = 0; y < Math.min(radius, height); y++) for (let x = 0; x < width; x++) columnSums[x] += data[y * width + x];
+  for (let y = 0; y < Math.min(radius, height); y++)
+    for (let x = 0; x < width; x++) columnSums[x] += data[y * width + x];
   for (let y = 0; y < height; y++) {
     if (y + radius < height) for (let x = 0; x < width; x++) columnSums[x] += data[(y + radius) * width + x];
     if (y > radius) for (let x = 0; x < width; x++) columnSums[x] -= data[(y - radius - 1) * width + x];

@@ -39,7 +39,8 @@ function disagreement(a: Float32Array, b: Float32Array): number {
 
 function depthCues(nearness: Field, mask: Float32Array): { missing: number; contrast: number; upstaged: boolean } {
   const nearby = boxBlur({ ...GRID, data: mask }, 3).data;
-  const valuesWhere = (test: (index: number) => boolean): Float32Array => sampleValues({ ...GRID, data: nearness.data.map((value, i) => (test(i) ? value : NaN)) });
+  const valuesWhere = (test: (index: number) => boolean): Float32Array =>
+    sampleValues({ ...GRID, data: nearness.data.map((value, i) => (test(i) ? value : NaN)) });
   const inside = valuesWhere((i) => mask[i] === 1);
   const beside = valuesWhere((i) => mask[i] === 0 && nearby[i] > 0);
   const level = quantile(inside, 0.5);
@@ -48,7 +49,12 @@ function depthCues(nearness: Field, mask: Float32Array): { missing: number; cont
   for (let y = 0; y < GRID.height; y++) {
     const row = nearness.data.subarray(y * GRID.width, (y + 1) * GRID.width);
     const usual = quantile(row.filter((value) => !Number.isNaN(value)).sort(), 0.3);
-    row.forEach((value, x) => (rivals.data[y * GRID.width + x] = Number(!nearby[y * GRID.width + x] && value > level + 0.1 && value > usual + 0.2)));
+    row.forEach(
+      (value, x) =>
+        (rivals.data[y * GRID.width + x] = Number(
+          !nearby[y * GRID.width + x] && value > level + 0.1 && value > usual + 0.2,
+        )),
+    );
   }
   return {
     missing: 1 - inside.length / (mask.reduce((sum, value) => sum + value, 0) || 1),
@@ -58,13 +64,19 @@ function depthCues(nearness: Field, mask: Float32Array): { missing: number; cont
 }
 
 /** Judges a prediction without ground truth, from the logits of the network's heads and from the depth that it saw. */
-export function assess(heads: Record<'s1' | 's6' | 'colour' | 'depth', Field>, nearness: Field | undefined): Assessment {
+export function assess(
+  heads: Record<'s1' | 's6' | 'colour' | 'depth', Field>,
+  nearness: Field | undefined,
+): Assessment {
   const fused = probabilities(heads.s1);
   const mask = fused.map((value) => Number(value >= 0.5));
   if (!mask.includes(1)) return { risk: 1, reasons: nearness ? ['nothing-found'] : ['nothing-found', 'missing-depth'] };
   const decided = (logits: Field): Float32Array => probabilities(logits).map((value) => Number(value >= 0.5));
   // Training makes the result overconfident, so its doubts are magnified.
-  const doubt = disagreement(resizeLinear(heads.s1, GRID).data.map((logit) => sigmoid(logit / 1.5)), mask);
+  const doubt = disagreement(
+    resizeLinear(heads.s1, GRID).data.map((logit) => sigmoid(logit / 1.5)),
+    mask,
+  );
   const fromColour = disagreement(decided(heads.colour), mask);
   const fromDepth = nearness ? disagreement(decided(heads.depth), mask) : 0.5;
   const cues = nearness && depthCues(resizeNearest(nearness, GRID), mask);

@@ -20,7 +20,7 @@ export function compressRuns(runs: number[]): string {
   let text = '';
   runs.forEach((run, i) => {
     let rest = i > 2 ? run - runs[i - 2] : run;
-    for (let more = true; more; ) {
+    for (let more = true; more;) {
       const bits = rest & 0x1f;
       rest >>= 5;
       more = rest !== (bits & 0x10 ? -1 : 0);

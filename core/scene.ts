@@ -28,7 +28,11 @@ const FLOOR_LEVEL = -0.75;
 export function patternTexture(random: Random): Texture {
   const tint = (): Vector => [random.between(20, 245), random.between(20, 245), random.between(20, 245)];
   const [base, accent] = [tint(), tint()];
-  const [across, down, cut] = [random.chance(0.5) ? 0 : random.between(2, 9), random.between(2, 9), random.between(0, 1.3)];
+  const [across, down, cut] = [
+    random.chance(0.5) ? 0 : random.between(2, 9),
+    random.between(2, 9),
+    random.between(0, 1.3),
+  ];
   return (u, v) => (Math.cos(u * across) * Math.sin(v * down) > cut ? accent : base);
 }
 
@@ -73,13 +77,20 @@ function intersect(solid: Solid, origin: Vector, ray: Vector, local: Vector): nu
   return enter;
 }
 
-function shadeSolid({ kind, cos, sin, texture }: Solid, [x, y, z]: Vector, light: Vector): { albedo: Vector; facing: number } {
+function shadeSolid(
+  { kind, cos, sin, texture }: Solid,
+  [x, y, z]: Vector,
+  light: Vector,
+): { albedo: Vector; facing: number } {
   const onTop = kind !== 'ball' && y > 0.9999;
   const onSide = kind === 'box' && Math.abs(x) > 0.9999;
   let normal: Vector = [x, kind === 'ball' ? y : 0, z];
   if (onTop) normal = [0, 1, 0];
   else if (kind === 'box') normal = onSide ? [x, 0, 0] : [0, 0, z];
-  const facing = (normal[0] * cos + normal[2] * sin) * light[0] + normal[1] * light[1] + (normal[2] * cos - normal[0] * sin) * light[2];
+  const facing =
+    (normal[0] * cos + normal[2] * sin) * light[0] +
+    normal[1] * light[1] +
+    (normal[2] * cos - normal[0] * sin) * light[2];
   return { albedo: onTop ? texture(x, z) : texture(onSide ? z : x, -y), facing };
 }
 
@@ -90,7 +101,11 @@ function arrangeSolids(random: Random, texture: (random: Random) => Texture): So
   for (let i = 0; i < count; i++) {
     const kind = random.pick(['box', 'box', 'cylinder', 'cylinder', 'ball'] as const);
     const radius = random.between(0.03, 0.085);
-    const half: Vector = [radius, kind === 'ball' ? radius : random.between(0.02, 0.11), kind === 'box' ? random.between(0.02, 0.1) : radius];
+    const half: Vector = [
+      radius,
+      kind === 'ball' ? radius : random.between(0.02, 0.11),
+      kind === 'box' ? random.between(0.02, 0.1) : radius,
+    ];
     const under = solids.at(-1);
     const centre: Vector =
       under && under.kind !== 'ball' && under.centre[1] < 0.1 && random.chance(0.25)
@@ -103,20 +118,38 @@ function arrangeSolids(random: Random, texture: (random: Random) => Texture): So
 }
 
 /** Ray-traces a few objects on a table. The same seed gives the same scene at any size. */
-export function renderScene(seed: number, size: Size, objectTexture = patternTexture, floorTexture = grainTexture): Scene {
+export function renderScene(
+  seed: number,
+  size: Size,
+  objectTexture = patternTexture,
+  floorTexture = grainTexture,
+): Scene {
   const random = new Random(seed);
   const solids = arrangeSolids(random, objectTexture);
   const [table, floor] = [grainTexture(random), floorTexture(random)];
   const [tableHalfWidth, tableEnd] = [random.between(0.4, 0.9), random.between(0.35, 1.1)];
   const [pitch, range, ambient] = [random.between(0.5, 1.05), random.between(0.6, 1.1), random.between(0.5, 0.8)];
   const [azimuth, elevation] = [random.around(2), random.between(0.7, 1.4)];
-  const light: Vector = [Math.sin(azimuth) * Math.cos(elevation), Math.sin(elevation), -Math.cos(azimuth) * Math.cos(elevation)];
+  const light: Vector = [
+    Math.sin(azimuth) * Math.cos(elevation),
+    Math.sin(elevation),
+    -Math.cos(azimuth) * Math.cos(elevation),
+  ];
   const [sinPitch, cosPitch] = [Math.sin(pitch), Math.cos(pitch)];
   const eye: Vector = [random.around(0.08), range * sinPitch + 0.05, -range * cosPitch];
 
   const { width, height } = size;
-  const scene = { colour: { width, height, data: new Uint8Array(width * height * 3) }, depth: emptyField(size), objects: emptyMask(size) };
-  const [ray, local, spare, point]: Vector[] = [[0, 0, 0], [0, 0, 0], [0, 0, 0], [0, 0, 0]];
+  const scene = {
+    colour: { width, height, data: new Uint8Array(width * height * 3) },
+    depth: emptyField(size),
+    objects: emptyMask(size),
+  };
+  const [ray, local, spare, point]: Vector[] = [
+    [0, 0, 0],
+    [0, 0, 0],
+    [0, 0, 0],
+    [0, 0, 0],
+  ];
   for (let i = 0; i < width * height; i++) {
     const up = (0.5 - (Math.floor(i / width) + 0.5) / height) * 0.85;
     ray[0] = (((i % width) + 0.5) / width - 0.5) * 1.13;
@@ -135,9 +168,13 @@ export function renderScene(seed: number, size: Size, objectTexture = patternTex
     const { albedo, facing } =
       hit >= 0
         ? shadeSolid(solids[hit], local, light)
-        : { albedo: onTable ? table(point[0] * 3, point[2] * 3) : floor(point[0] / 2, point[2] / 2), facing: onTable ? light[1] : 0 };
+        : {
+            albedo: onTable ? table(point[0] * 3, point[2] * 3) : floor(point[0] / 2, point[2] / 2),
+            facing: onTable ? light[1] : 0,
+          };
     let lit = Math.max(0, facing);
-    for (let s = 0; s < solids.length && lit; s++) if (s !== hit && intersect(solids[s], point, light, spare) < Infinity) lit = 0;
+    for (let s = 0; s < solids.length && lit; s++)
+      if (s !== hit && intersect(solids[s], point, light, spare) < Infinity) lit = 0;
     const shade = (ambient + (1.05 - ambient) * lit) * (1 - 0.25 * (ray[0] * ray[0] + up * up));
     for (let c = 0; c < 3; c++) scene.colour.data[i * 3 + c] = clamp(albedo[c] * shade + random.around(3), 0, 255);
     scene.depth.data[i] = distance;

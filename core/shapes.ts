@@ -54,7 +54,8 @@ export function polygon(size: Size, corners: readonly Point[]): Region {
       crossings.push(clamp(Math.ceil(x - 0.5) - box.x, 0, box.width));
     });
     crossings.sort((a, b) => a - b);
-    for (let i = 0; i < crossings.length; i += 2) pixels.data.fill(1, y * box.width + crossings[i], y * box.width + crossings[i + 1]);
+    for (let i = 0; i < crossings.length; i += 2)
+      pixels.data.fill(1, y * box.width + crossings[i], y * box.width + crossings[i + 1]);
   }
   return { box, pixels };
 }

@@ -40,7 +40,12 @@ function axis(cells: number, start: number, length: number, first: number, count
  * Enlarges logits that cover `view` to the frame's own pixels, within `box`. Near the outline a pixel follows the
  * neighbouring cells that look like it in colour and depth (joint bilateral upsampling), so the edge is the image's.
  */
-export function upsample(logits: Field, { colour, depth }: Frame, view: Box = wholeBox(colour), box: Box = view): Saliency {
+export function upsample(
+  logits: Field,
+  { colour, depth }: Frame,
+  view: Box = wholeBox(colour),
+  box: Box = view,
+): Saliency {
   const columns = axis(logits.width, view.x, view.width, box.x, box.width);
   const rows = axis(logits.height, view.y, view.height, box.y, box.height);
   const cells = logits.data;
@@ -60,7 +65,8 @@ export function upsample(logits: Field, { colour, depth }: Frame, view: Box = wh
         const other = rows.centre[row] * colour.width + columns.centre[column];
         const nearness = rowWeight * (2 - Math.abs(across - 1 - columns.fraction[x]));
         const step = depths ? (depths[pixel] - depths[other]) * depthUnit || 0 : 0;
-        const weight = nearness * nearness * COLOUR_WEIGHTS[colourGap(colour, pixel, other)] * (0.3 + 1 / (1 + step * step));
+        const weight =
+          nearness * nearness * COLOUR_WEIGHTS[colourGap(colour, pixel, other)] * (0.3 + 1 / (1 + step * step));
         sum += weight * cells[rows.index[row] * logits.width + columns.index[column]];
         total += weight;
       }
@@ -84,7 +90,9 @@ export function upsample(logits: Field, { colour, depth }: Frame, view: Box = wh
       const logit = upper + (c + (d - c) * columns.fraction[x] - upper) * down;
       if (logit < -CERTAIN) continue;
       if (logit > CERTAIN) result.data[at] = 255;
-      else result.data[at] = 255 * sigmoid(guided && Math.abs(a - d) + Math.abs(b - c) > EDGE_CONTRAST ? alongEdge(x, y) : logit) + 0.5;
+      else
+        result.data[at] =
+          255 * sigmoid(guided && Math.abs(a - d) + Math.abs(b - c) > EDGE_CONTRAST ? alongEdge(x, y) : logit) + 0.5;
     }
   }
   return result;

@@ -10,17 +10,26 @@ let window: BrowserWindow | undefined;
 /** `bianet` passes the arguments for `serve`. An installed app is given a folder by the system. */
 function serveArguments(): string[] {
   if (process.env.BIANET_SERVE) return JSON.parse(process.env.BIANET_SERVE) as string[];
-  const folder = process.argv.slice(app.isPackaged ? 1 : 2).find((argument) => !argument.startsWith('-') && existsSync(argument));
+  const folder = process.argv
+    .slice(app.isPackaged ? 1 : 2)
+    .find((argument) => !argument.startsWith('-') && existsSync(argument));
   return folder ? [resolve(folder)] : [];
 }
 
 function openInWindow(folder: string): void {
-  void window?.webContents.executeJavaScript(`dispatchEvent(new CustomEvent('open-folder', { detail: ${JSON.stringify(folder)} }))`);
+  void window?.webContents.executeJavaScript(
+    `dispatchEvent(new CustomEvent('open-folder', { detail: ${JSON.stringify(folder)} }))`,
+  );
 }
 
 async function pick({ pick: kind, title }: ShellRequest): Promise<string | null> {
   const filters = [{ name: 'PyTorch checkpoints', extensions: ['pth', 'pt'] }];
-  const { filePaths } = await dialog.showOpenDialog(window!, kind === 'folder' ? { title, properties: ['openDirectory', 'createDirectory'] } : { title, filters, properties: ['openFile'] });
+  const { filePaths } = await dialog.showOpenDialog(
+    window!,
+    kind === 'folder'
+      ? { title, properties: ['openDirectory', 'createDirectory'] }
+      : { title, filters, properties: ['openFile'] },
+  );
   return filePaths[0] ?? null;
 }
 
@@ -30,8 +39,22 @@ function fail(reason: string): void {
 }
 
 async function createWindow(url: string): Promise<void> {
-  const webPreferences = { sandbox: true, contextIsolation: true, nodeIntegration: false, navigateOnDragDrop: true, backgroundThrottling: false };
-  const opened = (window = new BrowserWindow({ width: 1440, height: 900, minWidth: 1000, minHeight: 620, backgroundColor: '#111317', autoHideMenuBar: true, webPreferences }));
+  const webPreferences = {
+    sandbox: true,
+    contextIsolation: true,
+    nodeIntegration: false,
+    navigateOnDragDrop: true,
+    backgroundThrottling: false,
+  };
+  const opened = (window = new BrowserWindow({
+    width: 1440,
+    height: 900,
+    minWidth: 1000,
+    minHeight: 620,
+    backgroundColor: '#111317',
+    autoHideMenuBar: true,
+    webPreferences,
+  }));
   opened.on('closed', () => (window = undefined));
   opened.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
   // Dropping a folder asks to navigate to it, which gives its path without a preload script.
@@ -41,7 +64,13 @@ async function createWindow(url: string): Promise<void> {
     if (event.url.startsWith('file:')) openInWindow(fileURLToPath(event.url));
   });
   opened.webContents.on('will-prevent-unload', (event) => {
-    const question = { type: 'warning' as const, message: 'An edit is not saved yet, or a job is still running.', buttons: ['Stay', 'Quit anyway'], defaultId: 0, cancelId: 0 };
+    const question = {
+      type: 'warning' as const,
+      message: 'An edit is not saved yet, or a job is still running.',
+      buttons: ['Stay', 'Quit anyway'],
+      defaultId: 0,
+      cancelId: 0,
+    };
     if (dialog.showMessageBoxSync(opened, question) === 1) event.preventDefault();
   });
   opened.webContents.on('render-process-gone', (_event, { reason }) => {
@@ -51,7 +80,9 @@ async function createWindow(url: string): Promise<void> {
 }
 
 async function launch(): Promise<void> {
-  const node = process.env.BIANET_NODE ?? (app.isPackaged ? join(process.resourcesPath, process.platform === 'win32' ? 'node.exe' : 'node') : 'node');
+  const node =
+    process.env.BIANET_NODE ??
+    (app.isPackaged ? join(process.resourcesPath, process.platform === 'win32' ? 'node.exe' : 'node') : 'node');
   const service = new ServiceProcess(serveArguments(), { node, pick, onLost: fail });
   app.on('will-quit', () => service.stop());
   app.on('window-all-closed', () => app.quit());
@@ -68,7 +99,14 @@ async function launch(): Promise<void> {
   session.defaultSession.setPermissionRequestHandler((_contents, _permission, decide) => decide(false));
   // The app's own menu is in the page. On macOS, text fields need the Edit roles to copy and paste.
   const macMenus = process.platform === 'darwin' ? ([{ role: 'appMenu' }, { role: 'editMenu' }] as const) : [];
-  Menu.setApplicationMenu(Menu.buildFromTemplate([...macMenus, { role: 'fileMenu' }, { label: 'View', submenu: [{ role: 'togglefullscreen' }] }, { role: 'windowMenu' }]));
+  Menu.setApplicationMenu(
+    Menu.buildFromTemplate([
+      ...macMenus,
+      { role: 'fileMenu' },
+      { label: 'View', submenu: [{ role: 'togglefullscreen' }] },
+      { role: 'windowMenu' },
+    ]),
+  );
   await createWindow(url);
 }
 

@@ -29,15 +29,26 @@ export class ServiceProcess {
   async start(): Promise<string> {
     const env = { ...process.env, BIANET_SECRET: this.secret, BIANET_SHELL: '1' };
     const parameters = [bundlePath('bianet.js'), 'serve', ...this.serveArguments, '--port', this.port];
-    const child = (this.child = spawn(this.host.node, parameters, { env, stdio: ['ignore', 'pipe', 'pipe', 'ipc'], windowsHide: true }));
+    const child = (this.child = spawn(this.host.node, parameters, {
+      env,
+      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+      windowsHide: true,
+    }));
     let lastWords = 'The service did not start';
     createInterface(child.stderr!).on('line', (line) => (lastWords = line));
-    child.on('message', async (request: ShellRequest) => child.send({ picked: await this.host.pick(request) } satisfies ShellReply, () => {}));
+    child.on('message', async (request: ShellRequest) =>
+      child.send({ picked: await this.host.pick(request) } satisfies ShellReply, () => {}),
+    );
 
     const closed = once(child, 'close');
-    const [url] = (await Promise.race([once(createInterface(child.stdout!), 'line'), closed.then(() => Promise.reject(new Error(lastWords)))])) as [string];
+    const [url] = (await Promise.race([
+      once(createInterface(child.stdout!), 'line'),
+      closed.then(() => Promise.reject(new Error(lastWords))),
+    ])) as [string];
     this.port = new URL(url).port;
-    closed.then(() => (this.stopping ? undefined : this.start())).catch((error: Error) => this.host.onLost(error.message));
+    closed
+      .then(() => (this.stopping ? undefined : this.start()))
+      .catch((error: Error) => this.host.onLost(error.message));
     return url;
   }
 

@@ -4,7 +4,12 @@ export interface Progress {
 }
 
 /** Runs `work` on every item, a few at a time, in order. After a failure or a cancel it waits for those under way. */
-export async function forEachItem<Item>(items: readonly Item[], lanes: number, work: (item: Item, lane: number) => Promise<void>, { signal, onProgress }: Progress = {}): Promise<void> {
+export async function forEachItem<Item>(
+  items: readonly Item[],
+  lanes: number,
+  work: (item: Item, lane: number) => Promise<void>,
+  { signal, onProgress }: Progress = {},
+): Promise<void> {
   let [next, done] = [0, 0];
   const runLane = async (lane: number): Promise<void> => {
     try {

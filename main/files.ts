@@ -18,7 +18,10 @@ export function writeJson(path: string, value: unknown): Promise<void> {
   return writeDurably(path, JSON.stringify(value, null, 2) + '\n');
 }
 
-export async function readJson<Schema extends z.ZodType>(path: string, schema: Schema): Promise<z.infer<Schema> | undefined> {
+export async function readJson<Schema extends z.ZodType>(
+  path: string,
+  schema: Schema,
+): Promise<z.infer<Schema> | undefined> {
   const text = await unlessMissing(readFile(path, 'utf8'));
   try {
     return text === undefined ? undefined : schema.parse(JSON.parse(text));
@@ -28,7 +31,11 @@ export async function readJson<Schema extends z.ZodType>(path: string, schema: S
 }
 
 /** Both ends of a file, which tell its format and whether it was cut short. */
-export async function readEnds(path: string, headLength: number, tailLength: number): Promise<{ head: Buffer; tail: Buffer }> {
+export async function readEnds(
+  path: string,
+  headLength: number,
+  tailLength: number,
+): Promise<{ head: Buffer; tail: Buffer }> {
   const file = await open(path);
   try {
     const read = async (length: number, position: number): Promise<Buffer> => {
@@ -36,7 +43,13 @@ export async function readEnds(path: string, headLength: number, tailLength: num
       return buffer.subarray(0, bytesRead);
     };
     const head = await read(headLength, 0);
-    return { head, tail: head.length < headLength ? head.subarray(-tailLength) : await read(tailLength, (await file.stat()).size - tailLength) };
+    return {
+      head,
+      tail:
+        head.length < headLength
+          ? head.subarray(-tailLength)
+          : await read(tailLength, (await file.stat()).size - tailLength),
+    };
   } finally {
     await file.close();
   }

@@ -27,28 +27,39 @@ export function wholeStage(architecture: Architecture): Stage<string, Head> {
   if (architecture.name !== 'studio') return paperStage(architecture);
   return {
     inputs: { planes: decoderStage.inputs.planes },
-    run: (ops, { planes }) => decoderStage.run(ops, { planes, ...semanticStage.run(ops, { colour: ops.slice(planes, 0, 3) }) }),
+    run: (ops, { planes }) =>
+      decoderStage.run(ops, { planes, ...semanticStage.run(ops, { colour: ops.slice(planes, 0, 3) }) }),
   };
 }
 
 export function preprocessingOf({ name }: Architecture): object {
-  const depth = name === 'studio' ? 'nearness, validity and relief planes' : '8-bit, near is bright, repeated to three channels';
+  const depth =
+    name === 'studio' ? 'nearness, validity and relief planes' : '8-bit, near is bright, repeated to three channels';
   return { side: name === 'studio' ? STUDIO_SIDE : PAPER_SIDE, resize: 'anti-aliased bilinear', ...IMAGENET, depth };
 }
 
 /** The tensors that an architecture uses, in its order. Throws where `source` lacks one. */
 export function weightsFor(architecture: Architecture, source: WeightSource): Weights {
   const used: Weights = new Map();
-  traceStage(wholeStage(architecture), (name, shape, initial) => used.set(name, source(name, shape, initial)).get(name)!, true);
+  traceStage(
+    wholeStage(architecture),
+    (name, shape, initial) => used.set(name, source(name, shape, initial)).get(name)!,
+    true,
+  );
   return used;
 }
 
 export function parameterCount(weights: Weights): number {
-  return [...weights].reduce((sum, [name, { shape }]) => sum + (/\.running_(mean|var)$/.test(name) ? 0 : elementCount(shape)), 0);
+  return [...weights].reduce(
+    (sum, [name, { shape }]) => sum + (/\.running_(mean|var)$/.test(name) ? 0 : elementCount(shape)),
+    0,
+  );
 }
 
 export function quantised(weights: Weights): Weights {
-  return new Map([...weights].map(([name, tensor]) => [name, isQuantised(name, tensor.shape) ? quantise(tensor) : tensor]));
+  return new Map(
+    [...weights].map(([name, tensor]) => [name, isQuantised(name, tensor.shape) ? quantise(tensor) : tensor]),
+  );
 }
 
 export function encodeModel({ architecture, origin, licence, weights }: Model): Buffer {
@@ -80,5 +91,8 @@ export async function readModel(path: string): Promise<Model> {
 /** The float network, with one output: `saliency` from 0 to 1. */
 export function encodeOnnx({ architecture, weights }: Model): Uint8Array {
   const whole = wholeStage(architecture);
-  return traceStage({ inputs: whole.inputs, run: (ops, inputs) => ({ saliency: ops.sigmoid(whole.run(ops, inputs).s1) }) }, stored(weights)).encode();
+  return traceStage(
+    { inputs: whole.inputs, run: (ops, inputs) => ({ saliency: ops.sigmoid(whole.run(ops, inputs).s1) }) },
+    stored(weights),
+  ).encode();
 }

@@ -65,7 +65,12 @@ export interface Ops<T> {
 export const LAYER_NORM_EPSILON = 1e-6;
 export const BATCH_NORM_EPSILON = 1e-5;
 
-export function convGeometry({ kernel, stride = 1, dilation = 1, padding }: ConvOptions): Record<'kernel' | 'stride' | 'dilation' | 'padding', number> {
+export function convGeometry({
+  kernel,
+  stride = 1,
+  dilation = 1,
+  padding,
+}: ConvOptions): Record<'kernel' | 'stride' | 'dilation' | 'padding', number> {
   return { kernel, stride, dilation, padding: padding ?? dilation * Math.floor((kernel - 1) / 2) };
 }
 
@@ -78,18 +83,31 @@ export type Declare<P> = (name: string, shape: number[], initial: Initial) => P;
 
 /** The names, shapes and starting values of each layer's parameters, which both engines must agree on. */
 export const layerParameters = {
-  conv<P>(declare: Declare<P>, name: string, inputs: number, { out, kernel, bias = true, gain = 1 }: ConvOptions): [P, P?] {
-    const weight = declare(`${name}.weight`, [out, inputs, kernel, kernel], { deviation: gain * Math.sqrt(2 / (inputs * kernel ** 2)) });
+  conv<P>(
+    declare: Declare<P>,
+    name: string,
+    inputs: number,
+    { out, kernel, bias = true, gain = 1 }: ConvOptions,
+  ): [P, P?] {
+    const weight = declare(`${name}.weight`, [out, inputs, kernel, kernel], {
+      deviation: gain * Math.sqrt(2 / (inputs * kernel ** 2)),
+    });
     return bias ? [weight, declare(`${name}.bias`, [out], { fill: 0 })] : [weight];
   },
   linear<P>(declare: Declare<P>, name: string, inputs: number, out: number, gain = 1): [P, P] {
-    return [declare(`${name}.weight`, [inputs, out], { deviation: gain / Math.sqrt(inputs) }), declare(`${name}.bias`, [out], { fill: 0 })];
+    return [
+      declare(`${name}.weight`, [inputs, out], { deviation: gain / Math.sqrt(inputs) }),
+      declare(`${name}.bias`, [out], { fill: 0 }),
+    ];
   },
   norm<P>(declare: Declare<P>, name: string, channels: number): [P, P] {
     return [declare(`${name}.weight`, [channels], { fill: 1 }), declare(`${name}.bias`, [channels], { fill: 0 })];
   },
   statistics<P>(declare: Declare<P>, name: string, channels: number): [P, P] {
-    return [declare(`${name}.running_mean`, [channels], { fill: 0 }), declare(`${name}.running_var`, [channels], { fill: 1 })];
+    return [
+      declare(`${name}.running_mean`, [channels], { fill: 0 }),
+      declare(`${name}.running_var`, [channels], { fill: 1 }),
+    ];
   },
 };
 
@@ -108,6 +126,11 @@ export interface Runner<Input extends string = string, Output extends string = s
   dispose(): Promise<void>;
 }
 
-export function mapValues<Key extends string, From, To>(record: Record<Key, From>, change: (value: From, key: Key) => To): Record<Key, To> {
-  return Object.fromEntries(Object.entries<From>(record).map(([key, value]) => [key, change(value, key as Key)])) as Record<Key, To>;
+export function mapValues<Key extends string, From, To>(
+  record: Record<Key, From>,
+  change: (value: From, key: Key) => To,
+): Record<Key, To> {
+  return Object.fromEntries(
+    Object.entries<From>(record).map(([key, value]) => [key, change(value, key as Key)]),
+  ) as Record<Key, To>;
 }

@@ -33,7 +33,9 @@ export interface Predictor {
   dispose(): Promise<void>;
 }
 
-type Open = <Input extends string, Output extends string>(stage: Stage<Input, Output>) => Promise<Runner<Input, Output>>;
+type Open = <Input extends string, Output extends string>(
+  stage: Stage<Input, Output>,
+) => Promise<Runner<Input, Output>>;
 
 function asFields(values: Values<Head>): Heads {
   return mapValues(values, (data) => ({ ...square(Math.sqrt(data.length)), data }));
@@ -48,7 +50,9 @@ async function studioPredictor(open: Open): Promise<Predictor> {
       return { planes, ...(await semantic.run({ colour: colourPlanes(planes) })) };
     },
     async decode({ planes, context, affinity, detail }, hints) {
-      return asFields(await decoder.run({ context, affinity, detail, planes: hints ? withHints(planes, hints) : planes }));
+      return asFields(
+        await decoder.run({ context, affinity, detail, planes: hints ? withHints(planes, hints) : planes }),
+      );
     },
     saliency: ({ s1 }, frame) => upsample(s1, frame),
     dispose: async () => void (await Promise.all([semantic.dispose(), decoder.dispose()])),
@@ -60,7 +64,9 @@ export function paperInputs({ colour, depth }: Frame): Values<'rgb' | 'dep'> {
   const size = square(PAPER_SIDE);
   const grey = (depth ? resizeSmooth(depthBytes(depth), size) : emptyMask(size)).data;
   const repeated = { ...size, data: new Uint8Array(3 * grey.length).map((_, i) => grey[Math.floor(i / 3)]) };
-  return mapValues({ rgb: resizeSmooth(colour, size), dep: repeated }, (image) => writeColour(new Float32Array(image.data.length), image));
+  return mapValues({ rgb: resizeSmooth(colour, size), dep: repeated }, (image) =>
+    writeColour(new Float32Array(image.data.length), image),
+  );
 }
 
 async function paperPredictor(open: Open, architecture: PaperArchitecture): Promise<Predictor> {
@@ -78,6 +84,8 @@ async function paperPredictor(open: Open, architecture: PaperArchitecture): Prom
 
 export function openPredictor({ architecture, weights }: Model, device: Device, threads?: number): Promise<Predictor> {
   const open: Open = async (stage) =>
-    device === 'tensorflow' ? (await import('./tensorflow/runner')).tensorFlowRunner(stage, stored(weights)) : onnxRunner(stage, stored(weights), { provider: device, threads });
+    device === 'tensorflow'
+      ? (await import('./tensorflow/runner')).tensorFlowRunner(stage, stored(weights))
+      : onnxRunner(stage, stored(weights), { provider: device, threads });
   return architecture.name === 'studio' ? studioPredictor(open) : paperPredictor(open, architecture);
 }

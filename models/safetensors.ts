@@ -32,21 +32,33 @@ export function decodeSafetensors(bytes: Buffer): TensorFile {
   const { __metadata__: metadata = {}, ...entries } = header;
   const read = (name: string): Float32Array | Int8Array => {
     if (!Object.hasOwn(entries, name)) throw new Error(`tensor ${name} is missing`);
-    const { dtype, shape, data_offsets: [start, end] } = entries[name];
+    const {
+      dtype,
+      shape,
+      data_offsets: [start, end],
+    } = entries[name];
     if (dtype !== 'F32' && dtype !== 'I8') throw new Error(`tensor ${name} holds ${dtype}, not F32 or I8`);
     const Type = ARRAY_TYPES[dtype];
     const count = elementCount(shape);
-    if (end > body.length || end - start !== count * Type.BYTES_PER_ELEMENT) throw new Error(`tensor ${name} is cut short`);
+    if (end > body.length || end - start !== count * Type.BYTES_PER_ELEMENT)
+      throw new Error(`tensor ${name} is cut short`);
     const offset = body.byteOffset + start;
     const buffer = body.buffer as ArrayBuffer;
-    return offset % Type.BYTES_PER_ELEMENT ? new Type(buffer.slice(offset, offset + end - start)) : new Type(buffer, offset, count);
+    return offset % Type.BYTES_PER_ELEMENT
+      ? new Type(buffer.slice(offset, offset + end - start))
+      : new Type(buffer, offset, count);
   };
   const weights: Weights = new Map();
   for (const [name, { shape, dtype }] of Object.entries(entries)) {
     // PyTorch's only 64-bit integers in these networks count the batches that a batch norm has seen.
     if (name.endsWith(SCALE_SUFFIX) || dtype === 'I64') continue;
     const data = read(name);
-    weights.set(name, data instanceof Int8Array ? { shape, data, scale: Float32Array.from(read(name + SCALE_SUFFIX)) } : { shape, data });
+    weights.set(
+      name,
+      data instanceof Int8Array
+        ? { shape, data, scale: Float32Array.from(read(name + SCALE_SUFFIX)) }
+        : { shape, data },
+    );
   }
   return { metadata, weights };
 }
@@ -61,11 +73,18 @@ export function encodeSafetensors({ metadata, weights }: TensorFile): Buffer {
   const header: Record<string, unknown> = { __metadata__: metadata };
   let offset = 0;
   for (const { name, shape, data } of arrays) {
-    header[name] = { dtype: data instanceof Int8Array ? 'I8' : 'F32', shape, data_offsets: [offset, (offset += data.byteLength)] };
+    header[name] = {
+      dtype: data instanceof Int8Array ? 'I8' : 'F32',
+      shape,
+      data_offsets: [offset, (offset += data.byteLength)],
+    };
   }
   const json = Buffer.from(JSON.stringify(header));
   const head = Buffer.alloc(8 + Math.ceil(json.length / 8) * 8, ' ');
   head.writeBigUInt64LE(BigInt(head.length - 8));
   json.copy(head, 8);
-  return Buffer.concat([head, ...arrays.map(({ data }) => new Uint8Array(data.buffer, data.byteOffset, data.byteLength))]);
+  return Buffer.concat([
+    head,
+    ...arrays.map(({ data }) => new Uint8Array(data.buffer, data.byteOffset, data.byteLength)),
+  ]);
 }

@@ -164,7 +164,8 @@ export class MaskEditor<Note = undefined> {
           if (touched) return;
           touched = true;
           changed = joinBoxes(changed, part);
-          if (!this.open.tiles.has(key)) this.open.tiles.set(key, this.copyTile(boxWithin(this.mask, left, top, left + TILE, top + TILE)));
+          if (!this.open.tiles.has(key))
+            this.open.tiles.set(key, this.copyTile(boxWithin(this.mask, left, top, left + TILE, top + TILE)));
         });
       }
     }

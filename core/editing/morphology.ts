@@ -44,7 +44,8 @@ export function fillHoles(mask: Mask, onlyWhere?: (index: number) => boolean): M
   const stays = new Uint8Array(areas.length);
   for (let x = 0; x < width; x++) stays[labels.data[x]] = stays[labels.data[(height - 1) * width + x]] = 1;
   for (let y = 0; y < height; y++) stays[labels.data[y * width]] = stays[labels.data[(y + 1) * width - 1]] = 1;
-  if (onlyWhere) for (let i = 0; i < mask.data.length; i++) if (!stays[labels.data[i]] && !onlyWhere(i)) stays[labels.data[i]] = 1;
+  if (onlyWhere)
+    for (let i = 0; i < mask.data.length; i++) if (!stays[labels.data[i]] && !onlyWhere(i)) stays[labels.data[i]] = 1;
   return maskWhere(mask, (i) => mask.data[i] === 1 || !stays[labels.data[i]]);
 }
 
@@ -53,6 +54,9 @@ const SPECK_SHARE = 0.01;
 /** Removes islands smaller than a hundredth of the mask. The largest always stays. */
 export function removeSpecks(mask: Mask): Mask {
   const { labels, areas } = findComponents(mask);
-  const least = Math.min(area(mask) * SPECK_SHARE, areas.reduce((a, b) => Math.max(a, b)));
+  const least = Math.min(
+    area(mask) * SPECK_SHARE,
+    areas.reduce((a, b) => Math.max(a, b)),
+  );
   return maskWhere(mask, (i) => mask.data[i] === 1 && areas[labels.data[i]] >= least);
 }

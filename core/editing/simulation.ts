@@ -9,7 +9,13 @@ import type { Infer } from './smart-mark';
 export const MOST_CLICKS = 20;
 
 /** The IoU before the first click and after each, until it reaches `goal`. */
-export async function simulateClicks(frame: Frame, start: Mask, truth: Mask, goal: number, infer: Infer): Promise<number[]> {
+export async function simulateClicks(
+  frame: Frame,
+  start: Mask,
+  truth: Mask,
+  goal: number,
+  infer: Infer,
+): Promise<number[]> {
   const editor = new MaskEditor(start, undefined);
   const scores = [intersectionOverUnion(start, truth)];
   while (scores.length <= MOST_CLICKS && scores[scores.length - 1] < goal) {

@@ -1,7 +1,18 @@
 import { flood } from '../components';
 import type { Frame } from '../frame';
 import type { Mark } from '../marks';
-import { boundingBox, boxWithin, contains, crop, emptyMask, growBox, maskWhere, square, threshold, wholeBox } from '../raster';
+import {
+  boundingBox,
+  boxWithin,
+  contains,
+  crop,
+  emptyMask,
+  growBox,
+  maskWhere,
+  square,
+  threshold,
+  wholeBox,
+} from '../raster';
 import type { Box, Field, Mask, Point, Raster } from '../raster';
 import { boxBlur, resizeNearest } from '../resample';
 import { forEachPixel, polyline } from '../shapes';
@@ -33,11 +44,16 @@ export interface Canvas {
 }
 
 export function hintsFor(mask: Mask, marks: readonly Mark[], view: Box): Hints {
-  const toGrid = ({ x, y }: Point): Point => ({ x: ((x - view.x) * HINT_SIDE) / view.width, y: ((y - view.y) * HINT_SIDE) / view.height });
+  const toGrid = ({ x, y }: Point): Point => ({
+    x: ((x - view.x) * HINT_SIDE) / view.width,
+    y: ((y - view.y) * HINT_SIDE) / view.height,
+  });
   const coarse = resizeNearest(mask, GRID, view);
   return {
     mask: { ...GRID, data: coarse.data.map((value) => value * 255) },
-    marks: marks.filter(({ points }) => points.some((point) => contains(view, point))).map(({ adds, points }) => ({ adds, points: points.map(toGrid) })),
+    marks: marks
+      .filter(({ points }) => points.some((point) => contains(view, point)))
+      .map(({ adds, points }) => ({ adds, points: points.map(toGrid) })),
   };
 }
 
@@ -74,7 +90,14 @@ function reachOf(logits: Field, before: Mask, { points, adds }: Mark): Mask {
  * The pixels that a new mark turns over. They all go the mark's way and hang together with it, and none is
  * brushwork or lies under an earlier mark. `view` is what the network looks at; `limit` confines the change.
  */
-export async function correct(frame: Frame, canvas: Canvas, mark: Mark, view: Box, infer: Infer, limit?: Box): Promise<Region> {
+export async function correct(
+  frame: Frame,
+  canvas: Canvas,
+  mark: Mark,
+  view: Box,
+  infer: Infer,
+  limit?: Box,
+): Promise<Region> {
   const hints = hintsFor(canvas.mask, [...canvas.marks, mark], view);
   const [placed] = hintsFor(canvas.mask, [mark], view).marks;
   const nothing = { box: { x: 0, y: 0, width: 0, height: 0 }, pixels: emptyMask(square(0)) };
@@ -88,7 +111,8 @@ export async function correct(frame: Frame, canvas: Canvas, mark: Mark, view: Bo
   const [scaleX, scaleY] = [view.width / HINT_SIDE, view.height / HINT_SIDE];
   const [left, top] = [view.x + cells.x * scaleX, view.y + cells.y * scaleY];
   const right = Math.min(view.x + view.width, left + cells.width * scaleX);
-  const box = limit ?? boxWithin(frame.colour, left, top, right, Math.min(view.y + view.height, top + cells.height * scaleY));
+  const box =
+    limit ?? boxWithin(frame.colour, left, top, right, Math.min(view.y + view.height, top + cells.height * scaleY));
   const saliency = upsample(logits, frame, view, box).data;
   const [before, pinned] = [crop(canvas.mask, box).data, crop(canvas.pinned, box).data];
   const columns = Int32Array.from({ length: box.width }, (_, x) => (box.x + x + 0.5 - view.x) / scaleX);
@@ -97,13 +121,15 @@ export async function correct(frame: Frame, canvas: Canvas, mark: Mark, view: Bo
   for (let y = 0, i = 0; y < box.height; y++) {
     const row = Math.floor((box.y + y + 0.5 - view.y) / scaleY) * HINT_SIDE;
     for (let x = 0; x < box.width; x++, i++) {
-      if (before[i] !== value && saliency[i] >> 7 === value && !pinned[i] && reach.data[row + columns[x]]) pixels.data[i] = 1;
+      if (before[i] !== value && saliency[i] >> 7 === value && !pinned[i] && reach.data[row + columns[x]])
+        pixels.data[i] = 1;
     }
   }
 
   const stamp = ({ points }: Mark, radius: number, set: (index: number) => number): void => {
     const inBox = points.map(({ x, y }) => ({ x: x - box.x, y: y - box.y }));
-    for (const region of polyline(box, inBox, radius)) forEachPixel(region, box.width, (i) => (pixels.data[i] = set(i)));
+    for (const region of polyline(box, inBox, radius))
+      forEachPixel(region, box.width, (i) => (pixels.data[i] = set(i)));
   };
   for (const earlier of canvas.marks) if (earlier.adds !== mark.adds) stamp(earlier, 1.5, () => 0);
   if (!limit) stamp(mark, 0, (i) => Number(before[i] !== value && !pinned[i]));
@@ -111,7 +137,12 @@ export async function correct(frame: Frame, canvas: Canvas, mark: Mark, view: Bo
 }
 
 /** A box means "the object in here". The network looks at it closely, as if nothing in it were decided yet. */
-export async function correctBox(frame: Frame, canvas: Canvas, box: Box, infer: Infer): Promise<{ region: Region; mark: Mark }> {
+export async function correctBox(
+  frame: Frame,
+  canvas: Canvas,
+  box: Box,
+  infer: Infer,
+): Promise<{ region: Region; mark: Mark }> {
   const view = growBox(box, Math.ceil(0.25 * Math.max(box.width, box.height)), frame.colour);
   const [left, right, top, bottom] = [box.x - 1, box.x + box.width + 1, box.y - 1, box.y + box.height + 1];
   const corners = [left, right].flatMap((x) => [top, bottom].map((y): Mark => ({ adds: false, points: [{ x, y }] })));

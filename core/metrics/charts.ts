@@ -14,7 +14,14 @@ export function curveCharts(results: { name: string; curves: Curves }[]): CurveC
     xLabel,
     yLabel,
     xEnd: x ? 1 : 255,
-    series: results.map(({ name, curves }) => ({ name, points: curves[y].map((value, level) => ({ x: x ? curves[x][level] : level, y: value })) })),
+    series: results.map(({ name, curves }) => ({
+      name,
+      points: curves[y].map((value, level) => ({ x: x ? curves[x][level] : level, y: value })),
+    })),
   });
-  return [chart('Recall', 'Precision', 'precision', 'recall'), chart('Threshold', 'F-measure', 'f'), chart('Threshold', 'E-measure', 'e')];
+  return [
+    chart('Recall', 'Precision', 'precision', 'recall'),
+    chart('Threshold', 'F-measure', 'f'),
+    chart('Threshold', 'E-measure', 'e'),
+  ];
 }

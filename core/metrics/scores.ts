@@ -60,7 +60,11 @@ function eMeasure({ hits, strays, object, pixels }: Confusion): number {
   };
   let sum = object === 0 ? pixels - marked : marked;
   if (object > 0 && object < pixels) {
-    sum = hits * alignment(1, 1) + strays * alignment(1, 0) + (object - hits) * alignment(0, 1) + (pixels - object - strays) * alignment(0, 0);
+    sum =
+      hits * alignment(1, 1) +
+      strays * alignment(1, 0) +
+      (object - hits) * alignment(0, 1) +
+      (pixels - object - strays) * alignment(0, 0);
   }
   return sum / (pixels - 1 + EPSILON);
 }
@@ -72,7 +76,10 @@ function curveScores({ f, e }: Curves): Pick<Scores, 'maxF' | 'meanF' | 'maxE' |
 /** IoU and boundary IoU judge the mask that a user would get; the others stretch the prediction to 0…1 first. */
 export function measure(prediction: Saliency, truth: Mask): Measured {
   const counted = tally(prediction, truth);
-  const { whole: [background, foreground], stretched } = counted;
+  const {
+    whole: [background, foreground],
+    stretched,
+  } = counted;
   const [object, pixels] = [total(foreground), truth.data.length];
   const where = (marked: (level: number) => boolean): Confusion => {
     const weight = (level: number): number => Number(marked(level));
@@ -90,7 +97,12 @@ export function measure(prediction: Saliency, truth: Mask): Measured {
     steps[level].hits += steps[level + 1].hits;
     steps[level].strays += steps[level + 1].strays;
   }
-  const curves = { precision: steps.map(precisionOf), recall: steps.map(recallOf), f: steps.map(fMeasure), e: steps.map(eMeasure) };
+  const curves = {
+    precision: steps.map(precisionOf),
+    recall: steps.map(recallOf),
+    f: steps.map(fMeasure),
+    e: steps.map(eMeasure),
+  };
 
   const [onBackground, onObject] = [background, foreground].map((counts) => total(counts, (level) => stretched[level]));
   const adaptive = where((level) => stretched[level] >= Math.min(1, (2 * (onBackground + onObject)) / pixels));
@@ -112,17 +124,25 @@ export function measure(prediction: Saliency, truth: Mask): Measured {
 export class ScoreBoard {
   count = 0;
   private readonly sums = Object.fromEntries(METRICS.map((metric) => [metric, 0])) as Scores;
-  private readonly curveSums = { precision: new Float64Array(LEVELS), recall: new Float64Array(LEVELS), f: new Float64Array(LEVELS), e: new Float64Array(LEVELS) };
+  private readonly curveSums = {
+    precision: new Float64Array(LEVELS),
+    recall: new Float64Array(LEVELS),
+    f: new Float64Array(LEVELS),
+    e: new Float64Array(LEVELS),
+  };
 
   add({ scores, curves }: Measured): void {
     this.count++;
     for (const metric of METRICS) this.sums[metric] += scores[metric];
-    for (const [name, sums] of Object.entries(this.curveSums)) curves[name as keyof Curves].forEach((value, level) => (sums[level] += value));
+    for (const [name, sums] of Object.entries(this.curveSums))
+      curves[name as keyof Curves].forEach((value, level) => (sums[level] += value));
   }
 
   result(): Measured {
     const mean = (sum: number): number => sum / (this.count || 1);
-    const curves = Object.fromEntries(Object.entries(this.curveSums).map(([name, sums]) => [name, Array.from(sums, mean)])) as Curves;
+    const curves = Object.fromEntries(
+      Object.entries(this.curveSums).map(([name, sums]) => [name, Array.from(sums, mean)]),
+    ) as Curves;
     const scores = Object.fromEntries(METRICS.map((metric) => [metric, mean(this.sums[metric])])) as Scores;
     return { scores: { ...scores, ...curveScores(curves) }, curves };
   }

@@ -14,9 +14,11 @@ function regionScore([background, object]: Histograms, value: (level: number) =>
   if (count === 0) return 0;
   const predicted = (total(background, value) + total(object, value)) / count;
   const actual = total(object) / count;
-  const centred = (level: number): number => (Math.abs(value(level) - predicted) < 4 * EPSILON ? 0 : value(level) - predicted);
+  const centred = (level: number): number =>
+    Math.abs(value(level) - predicted) < 4 * EPSILON ? 0 : value(level) - predicted;
   const degrees = count - 1 + EPSILON;
-  const variance = (total(background, (level) => centred(level) ** 2) + total(object, (level) => centred(level) ** 2)) / degrees;
+  const variance =
+    (total(background, (level) => centred(level) ** 2) + total(object, (level) => centred(level) ** 2)) / degrees;
   const actualVariance = (count * actual * (1 - actual)) / degrees;
   const covariance = (total(object, centred) * (1 - actual) - total(background, centred) * actual) / degrees;
   const agreement = 4 * predicted * actual * covariance;
@@ -31,7 +33,8 @@ export function structureMeasure({ whole: [background, object], quadrants, stret
   const share = total(object) / count;
   if (share === 0) return 1 - total(background, value) / count;
   if (share === 1) return total(object, value) / count;
-  const objects = share * objectScore(object, value) + (1 - share) * objectScore(background, (level) => 1 - value(level));
+  const objects =
+    share * objectScore(object, value) + (1 - share) * objectScore(background, (level) => 1 - value(level));
   const regions = quadrants.reduce((sum, quadrant) => sum + regionScore(quadrant, value), 0) / count;
   return Math.max(0, (objects + regions) / 2);
 }

@@ -47,7 +47,7 @@ export function tally(prediction: Saliency, truth: Mask): Tally {
   const [levels, classes] = [prediction.data, truth.data];
   const counts = new Float64Array(4 * 2 * LEVELS);
   const countRuns = (from: number, to: number, offset: number): void => {
-    for (let i = from; i < to; ) {
+    for (let i = from; i < to;) {
       const start = i;
       const level = levels[i];
       const kind = classes[i];
@@ -63,10 +63,13 @@ export function tally(prediction: Saliency, truth: Mask): Tally {
   }
   const part = (index: number): Float64Array => counts.subarray(index * LEVELS, (index + 1) * LEVELS);
   const quadrants = [0, 2, 4, 6].map((index): Histograms => [part(index), part(index + 1)]);
-  const summed = (kind: number): Float64Array => part(0).map((_, level) => quadrants.reduce((sum, quadrant) => sum + quadrant[kind][level], 0));
+  const summed = (kind: number): Float64Array =>
+    part(0).map((_, level) => quadrants.reduce((sum, quadrant) => sum + quadrant[kind][level], 0));
   const whole: Histograms = [summed(0), summed(1)];
   const present = [...whole[0].keys()].filter((level) => whole[0][level] + whole[1][level] > 0);
   const [low, high] = [present[0] / 255, present[present.length - 1] / 255];
-  const stretched = Float64Array.from({ length: LEVELS }, (_, level) => (low === high ? level / 255 : (level / 255 - low) / (high - low)));
+  const stretched = Float64Array.from({ length: LEVELS }, (_, level) =>
+    low === high ? level / 255 : (level / 255 - low) / (high - low),
+  );
   return { whole, quadrants, stretched };
 }

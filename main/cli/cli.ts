@@ -8,8 +8,18 @@ import { addModelCommands } from './model-commands';
 import { warn } from './output';
 import { addTrainingCommands } from './training-commands';
 
-const program = new Command('bianet').description(packageJson.description).version(packageJson.version).enablePositionalOptions();
-for (const addCommands of [addAppCommands, addDatasetCommands, addInferenceCommands, addTrainingCommands, addModelCommands]) addCommands(program);
+const program = new Command('bianet')
+  .description(packageJson.description)
+  .version(packageJson.version)
+  .enablePositionalOptions();
+for (const addCommands of [
+  addAppCommands,
+  addDatasetCommands,
+  addInferenceCommands,
+  addTrainingCommands,
+  addModelCommands,
+])
+  addCommands(program);
 
 try {
   await program.parseAsync();

@@ -19,21 +19,34 @@ type Shard = { index: number; count: number };
 /** Numbered from 0, as Slurm's arrays usually are. Shard n of n is shard 0, so numbering from 1 covers every frame too. */
 function parseShard(text: string): Shard {
   const [index, count] = (/^(\d+)\/(\d+)$/.exec(text)?.slice(1) ?? []).map(Number);
-  if (!(count >= 1 && index <= count)) throw new InvalidArgumentError('Give i/n, with i from 0 to n − 1 or from 1 to n.');
+  if (!(count >= 1 && index <= count))
+    throw new InvalidArgumentError('Give i/n, with i from 0 to n − 1 or from 1 to n.');
   return { index: index % count, count };
 }
 
-async function prepare(folder: string, options: ModelOptions, label: string): Promise<Labelling & { model: string; batch: BatchOptions }> {
+async function prepare(
+  folder: string,
+  options: ModelOptions,
+  label: string,
+): Promise<Labelling & { model: string; batch: BatchOptions }> {
   const labelling = await openFolder(folder, options);
   const model = await resolveModel(options.model, labelling.workspace.folder);
-  return { ...labelling, model, batch: { device: options.device, onNotice: warn, signal: interruption(), ...progressBar(label) } };
+  return {
+    ...labelling,
+    model,
+    batch: { device: options.device, onNotice: warn, signal: interruption(), ...progressBar(label) },
+  };
 }
 
 async function predict(folder: string, options: ModelOptions & { out: string; shard?: Shard }): Promise<void> {
   const { dataset, model, batch } = await prepare(folder, options, 'Predicting');
   const result = await predictFolder(dataset, { ...options, ...batch, model });
   warnOf([...dataset.problems, ...result.problems]);
-  printResult(options, result, `Wrote ${result.written} maps to ${options.out}${result.upToDate ? `; ${result.upToDate} were up to date` : ''}`);
+  printResult(
+    options,
+    result,
+    `Wrote ${result.written} maps to ${options.out}${result.upToDate ? `; ${result.upToDate} were up to date` : ''}`,
+  );
 }
 
 async function triage(folder: string, options: ModelOptions): Promise<void> {
@@ -46,7 +59,11 @@ async function triage(folder: string, options: ModelOptions): Promise<void> {
   requireSuccess(dataset.frames.length, problems);
   warnOf(problems);
   const frames = dataset.frames.flatMap(({ id }) => assessed.get(id) ?? []).sort((a, b) => b.risk - a.risk);
-  printResult(options, { frames }, frames.map(({ id, risk, reasons }) => `${risk.toFixed(3)}  ${id}  ${reasons.join('; ')}`).join('\n'));
+  printResult(
+    options,
+    { frames },
+    frames.map(({ id, risk, reasons }) => `${risk.toFixed(3)}  ${id}  ${reasons.join('; ')}`).join('\n'),
+  );
 }
 
 async function simulate(folder: string, options: ModelOptions & { fromEmpty?: boolean }): Promise<void> {
@@ -55,14 +72,19 @@ async function simulate(folder: string, options: ModelOptions & { fromEmpty?: bo
   if (labelled.length === 0) throw new Error(`${folder} has no masks to compare with`);
   const results = new Map<string, { id: string; noc85: number; noc90: number; iou: number[] }>();
   const problems = await runBatch(labelled, batch, async (inference, frame) => {
-    const job = { source: sourceOf(labelling.dataset, frame, options.depth), truth: frame.truth.paths, fromEmpty: Boolean(options.fromEmpty) };
+    const job = {
+      source: sourceOf(labelling.dataset, frame, options.depth),
+      truth: frame.truth.paths,
+      fromEmpty: Boolean(options.fromEmpty),
+    };
     const { scores, ...clicks } = await inference.run('simulate', model, job);
     results.set(frame.id, { id: frame.id, ...clicks, iou: scores });
   });
   requireSuccess(labelled.length, problems);
   warnOf(problems);
   const frames = labelled.flatMap(({ id }) => results.get(id) ?? []);
-  const mean = (of: (frame: (typeof frames)[number]) => number): number => frames.reduce((sum, frame) => sum + of(frame), 0) / frames.length;
+  const mean = (of: (frame: (typeof frames)[number]) => number): number =>
+    frames.reduce((sum, frame) => sum + of(frame), 0) / frames.length;
   const summary = {
     count: frames.length,
     noc85: mean(({ noc85 }) => noc85),
@@ -80,5 +102,7 @@ export function addInferenceCommands(program: Command): void {
     .option('--shard <i/n>', 'do only every n-th frame', parseShard)
     .action(predict);
   modelCommand(program, 'triage', 'list the frames by their risk of a wrong mask').action(triage);
-  modelCommand(program, 'simulate', 'count the clicks that a simulated annotator needs').option('--from-empty', 'start without the auto-mask').action(simulate);
+  modelCommand(program, 'simulate', 'count the clicks that a simulated annotator needs')
+    .option('--from-empty', 'start without the auto-mask')
+    .action(simulate);
 }

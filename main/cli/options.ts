@@ -19,7 +19,8 @@ export interface ModelOptions extends FolderOptions {
 export function numberBetween(low: number, high: number, whole = true): (text: string) => number {
   return (text) => {
     const value = text.trim() ? Number(text) : NaN;
-    if (!(value >= low && value <= high) || (whole && !Number.isInteger(value))) throw new InvalidArgumentError(`Give a ${whole ? 'whole ' : ''}number from ${low} to ${high}.`);
+    if (!(value >= low && value <= high) || (whole && !Number.isInteger(value)))
+      throw new InvalidArgumentError(`Give a ${whole ? 'whole ' : ''}number from ${low} to ${high}.`);
     return value;
   };
 }
@@ -36,10 +37,18 @@ export function folderCommand(program: Command, name: string, description: strin
     .description(description)
     .argument('<folder>', 'the dataset')
     .option('--workspace <dir>', 'where the edits are, if not in the dataset')
-    .addOption(new Option('--polarity <polarity>', 'how to read depth values, if the guess is wrong').choices(['near-is-small', 'near-is-large']))
+    .addOption(
+      new Option('--polarity <polarity>', 'how to read depth values, if the guess is wrong').choices([
+        'near-is-small',
+        'near-is-large',
+      ]),
+    )
     .option('--json', 'print one JSON value');
 }
 
 export function modelCommand(program: Command, name: string, description: string): Command {
-  return folderCommand(program, name, description).option('--model <model>', 'a model’s file or name', 'default').addOption(deviceOption()).option('--no-depth', 'use colour alone');
+  return folderCommand(program, name, description)
+    .option('--model <model>', 'a model’s file or name', 'default')
+    .addOption(deviceOption())
+    .option('--no-depth', 'use colour alone');
 }

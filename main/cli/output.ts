@@ -36,7 +36,11 @@ export function progressBar(label: string): { onProgress(done: number, total: nu
       const secondsLeft = (((now - first.at) / (done - first.done)) * (total - done)) / 1000;
       const left = secondsLeft > 120 ? `${Math.round(secondsLeft / 60)} min` : `${Math.round(secondsLeft)} s`;
       const bar = '█'.repeat(Math.floor((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH, '░');
-      process.stderr.write(isTTY ? `\r\x1b[K${label} ${bar} ${done}/${total}, ${left} left ${remark}` : `${label} ${done}/${total}, ${left} left ${remark}\n`);
+      process.stderr.write(
+        isTTY
+          ? `\r\x1b[K${label} ${bar} ${done}/${total}, ${left} left ${remark}`
+          : `${label} ${done}/${total}, ${left} left ${remark}\n`,
+      );
     },
   } satisfies Progress;
 }

@@ -48,9 +48,17 @@ async function train(folder: string, options: TrainOptions): Promise<void> {
     ? { architecture: paperArchitectureSchema.parse({ ...options, name: options.arch }), backbone: options.backbone }
     : { model: await resolveModel(options.from, labelling.workspace.folder) };
   const request = { ...options, ...frames, start, out: resolve(options.out) };
-  const result = await inTrainingProcess('onFrames', request, await listen()).catch((error: unknown) => explainStop(request, error));
-  const scores = result.frames.length ? ` IoU on ${result.frames.length} held-out frames went from ${result.before.toFixed(3)} to ${result.after.toFixed(3)}.` : '';
-  printResult(options, { out: request.out, trained: frames.training.length, ...result }, `Trained on ${frames.training.length} frames and wrote ${request.out}.${scores}`);
+  const result = await inTrainingProcess('onFrames', request, await listen()).catch((error: unknown) =>
+    explainStop(request, error),
+  );
+  const scores = result.frames.length
+    ? ` IoU on ${result.frames.length} held-out frames went from ${result.before.toFixed(3)} to ${result.after.toFixed(3)}.`
+    : '';
+  printResult(
+    options,
+    { out: request.out, trained: frames.training.length, ...result },
+    `Trained on ${frames.training.length} frames and wrote ${request.out}.${scores}`,
+  );
 }
 
 async function recipe(request: RecipeRequest): Promise<void> {
@@ -70,7 +78,9 @@ function withRunOptions(command: Command): Command {
 export function addTrainingCommands(program: Command): void {
   withRunOptions(folderCommand(program, 'train', 'fine-tune a model on a folder’s accepted and imported masks'))
     .addOption(new Option('--from <model>', 'the model to start from').default('default').conflicts('arch'))
-    .addOption(new Option('--arch <name>', 'train one of the paper’s networks from ImageNet weights').choices(BACKBONE_NAMES))
+    .addOption(
+      new Option('--arch <name>', 'train one of the paper’s networks from ImageNet weights').choices(BACKBONE_NAMES),
+    )
     .option('--batch <n>', 'frames in a step of the paper’s networks (default: 8)', numberBetween(1, 1024))
     .option('--mbam-levels <n>', 'with --arch: how many levels are multi-scale (default: 3)', numberBetween(0, 5))
     .option('--no-depth', 'with --arch: leave out the depth stream')

@@ -8,7 +8,8 @@ export function toColour({ width, height, channels, data }: Decoded): Colour {
   const scale = data instanceof Uint16Array ? 1 / 257 : fromFloats ? 255 : 1;
   const pixels = new Uint8Array(width * height * 3);
   for (let i = 0; i < width * height; i++) {
-    for (let c = 0; c < 3; c++) pixels[3 * i + c] = clamp(data[i * channels + (channels < 3 ? 0 : c)] * scale + 0.5, 0, 255);
+    for (let c = 0; c < 3; c++)
+      pixels[3 * i + c] = clamp(data[i * channels + (channels < 3 ? 0 : c)] * scale + 0.5, 0, 255);
   }
   return { width, height, data: pixels };
 }

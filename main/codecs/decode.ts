@@ -18,7 +18,12 @@ sharp.concurrency(1);
 export type Purpose = 'colour' | 'numbers';
 
 export function openImage(file: Buffer | string, purpose: Purpose): Sharp {
-  return sharp(file, { autoOrient: true, failOn: 'error', ignoreIcc: purpose === 'numbers', limitInputPixels: LIMITS.pixels });
+  return sharp(file, {
+    autoOrient: true,
+    failOn: 'error',
+    ignoreIcc: purpose === 'numbers',
+    limitInputPixels: LIMITS.pixels,
+  });
 }
 
 async function decodeWithSharp(bytes: Buffer, purpose: Purpose): Promise<Decoded> {
@@ -27,15 +32,34 @@ async function decodeWithSharp(bytes: Buffer, purpose: Purpose): Promise<Decoded
     const { depth, space, format, orientation } = await image.metadata();
     const exact = purpose === 'numbers';
     const output = !exact || depth === 'uchar' ? 'uchar' : depth === 'ushort' ? 'ushort' : 'float';
-    const { data, info } = await (exact ? image.pipelineColourspace(space).toColourspace(space) : image.toColourspace('srgb').removeAlpha()).raw({ depth: output }).toBuffer({ resolveWithObject: true });
+    const { data, info } = await (
+      exact ? image.pipelineColourspace(space).toColourspace(space) : image.toColourspace('srgb').removeAlpha()
+    )
+      .raw({ depth: output })
+      .toBuffer({ resolveWithObject: true });
     const Type = { uchar: Uint8Array, ushort: Uint16Array, float: Float32Array }[output];
     const pixels = new Type(data.buffer as ArrayBuffer, data.byteOffset, data.length / Type.BYTES_PER_ELEMENT);
     // sharp drops the alpha of a grey image that stays grey.
-    if (exact && info.channels === 1 && (await image.metadata()).hasAlpha && depth === 'uchar') return await decodeWithSharp(await openImage(bytes, purpose).png({ compressionLevel: 0 }).toBuffer(), purpose);
-    return { width: info.width, height: info.height, channels: info.channels, data: pixels, lossy: ['jpeg', 'webp', 'heif'].includes(format), orientation };
+    if (exact && info.channels === 1 && (await image.metadata()).hasAlpha && depth === 'uchar')
+      return await decodeWithSharp(await openImage(bytes, purpose).png({ compressionLevel: 0 }).toBuffer(), purpose);
+    return {
+      width: info.width,
+      height: info.height,
+      channels: info.channels,
+      data: pixels,
+      lossy: ['jpeg', 'webp', 'heif'].includes(format),
+      orientation,
+    };
   } catch (cause) {
     const { message } = cause as Error;
-    throw new Error(/pixel limit/.test(message) ? TOO_LARGE : /unsupported image format/.test(message) ? 'it is not an image in a known format' : 'it is damaged or cut short', { cause });
+    throw new Error(
+      /pixel limit/.test(message)
+        ? TOO_LARGE
+        : /unsupported image format/.test(message)
+          ? 'it is not an image in a known format'
+          : 'it is damaged or cut short',
+      { cause },
+    );
   }
 }
 
@@ -66,9 +90,14 @@ export async function decodeBytes(bytes: Buffer, purpose: Purpose): Promise<Deco
 }
 
 /** Decodes a file and interprets it. Whatever goes wrong names the file. */
-export async function readImage<Result>(path: string, purpose: Purpose, interpret: (image: Decoded) => Result): Promise<Result> {
+export async function readImage<Result>(
+  path: string,
+  purpose: Purpose,
+  interpret: (image: Decoded) => Result,
+): Promise<Result> {
   try {
-    if ((await stat(path)).size > LIMITS.fileBytes) throw new Error(`it is larger than the limit of ${LIMITS.fileBytes / 2 ** 30} GB`);
+    if ((await stat(path)).size > LIMITS.fileBytes)
+      throw new Error(`it is larger than the limit of ${LIMITS.fileBytes / 2 ** 30} GB`);
     const bytes = await readFile(path);
     return interpret(await (/\.raw$/i.test(path) ? decodeRealSense(bytes, path) : decodeBytes(bytes, purpose)));
   } catch (cause) {

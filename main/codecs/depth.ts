@@ -26,7 +26,10 @@ function markMissing(values: Float32Array, kind: DepthKind): void {
     let balance = 0;
     for (let i = 0; i < values.length; i += 7) balance += Math.sign(values[i]) || 0;
     // Some renderers look down the negative axis. Elsewhere, negative values mark holes.
-    const sign = balance < 0 && values.some((value) => value < 0 && value !== -1 && value > -NO_SURFACE && value % 1 !== 0) ? -1 : 1;
+    const sign =
+      balance < 0 && values.some((value) => value < 0 && value !== -1 && value > -NO_SURFACE && value % 1 !== 0)
+        ? -1
+        : 1;
     for (let i = 0; i < values.length; i++) {
       const value = sign * values[i];
       values[i] = value > 0 && value < NO_SURFACE ? value : NaN;

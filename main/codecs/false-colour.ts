@@ -11,7 +11,10 @@ const BLACK = 3;
 function nearestEntry(table: Uint8Array, data: Uint8Array, at: number): { level: number; distance: number } {
   let [level, least] = [0, Infinity];
   for (let entry = 0; entry < 256; entry++) {
-    const squared = (table[3 * entry] - data[at]) ** 2 + (table[3 * entry + 1] - data[at + 1]) ** 2 + (table[3 * entry + 2] - data[at + 2]) ** 2;
+    const squared =
+      (table[3 * entry] - data[at]) ** 2 +
+      (table[3 * entry + 1] - data[at + 1]) ** 2 +
+      (table[3 * entry + 2] - data[at + 2]) ** 2;
     if (squared < least) [level, least] = [entry, squared];
   }
   return { level, distance: Math.sqrt(least) };
@@ -19,13 +22,18 @@ function nearestEntry(table: Uint8Array, data: Uint8Array, at: number): { level:
 
 function samplePositions({ data }: Colour): number[] {
   const step = 3 * (Math.floor(data.length / 3 / SAMPLES) | 1);
-  return Array.from({ length: Math.ceil(data.length / step) }, (_, i) => i * step).filter((at) => data[at] + data[at + 1] + data[at + 2] > BLACK);
+  return Array.from({ length: Math.ceil(data.length / step) }, (_, i) => i * step).filter(
+    (at) => data[at] + data[at + 1] + data[at + 2] > BLACK,
+  );
 }
 
 export function isGrey(image: Colour): boolean {
   const { data } = image;
   const positions = samplePositions(image);
-  const tint = positions.reduce((sum, at) => sum + Math.abs(data[at] - data[at + 1]) + Math.abs(data[at + 1] - data[at + 2]), 0);
+  const tint = positions.reduce(
+    (sum, at) => sum + Math.abs(data[at] - data[at + 1]) + Math.abs(data[at + 1] - data[at + 2]),
+    0,
+  );
   return tint <= 6 * positions.length;
 }
 
@@ -35,10 +43,15 @@ export function invertColourMap(image: Colour): { map: ColourMap; levels: Field 
   const { data } = image;
   const fits = COLOUR_MAPS.map((map) => {
     const table = colourTable(map);
-    return { map, table, error: positions.reduce((sum, at) => sum + nearestEntry(table, data, at).distance, 0) / positions.length };
+    return {
+      map,
+      table,
+      error: positions.reduce((sum, at) => sum + nearestEntry(table, data, at).distance, 0) / positions.length,
+    };
   });
   const { map, table, error } = fits.reduce((best, fit) => (fit.error < best.error ? fit : best));
-  if (error > TOLERANCE) throw new Error(`it is false-colour depth in none of the known colour maps (${COLOUR_MAPS.join(', ')})`);
+  if (error > TOLERANCE)
+    throw new Error(`it is false-colour depth in none of the known colour maps (${COLOUR_MAPS.join(', ')})`);
 
   const levels = emptyField(image);
   const known = new Map<number, number>();

@@ -21,7 +21,8 @@ function range({ data }: Levels): { low: number; high: number } {
 function levelsOf({ width, height, channels, data }: Decoded, first: number, count: number): Levels {
   if (channels === 1) return { width, height, data };
   const levels = data.slice(0, width * height).fill(0);
-  for (let i = 0; i < levels.length; i++) for (let c = first; c < first + count; c++) levels[i] = Math.max(levels[i], data[i * channels + c]);
+  for (let i = 0; i < levels.length; i++)
+    for (let c = first; c < first + count; c++) levels[i] = Math.max(levels[i], data[i * channels + c]);
   return { width, height, data: levels };
 }
 

@@ -18,7 +18,8 @@ export function decodeNetpbm(bytes: Buffer): Decoded {
     const view = viewOf(bytes, start, 4 * count);
     const data = new Float32Array(count);
     const line = width * channels;
-    for (let y = 0; y < height; y++) for (let x = 0; x < line; x++) data[y * line + x] = view.getFloat32(4 * ((height - 1 - y) * line + x), scale < 0);
+    for (let y = 0; y < height; y++)
+      for (let x = 0; x < line; x++) data[y * line + x] = view.getFloat32(4 * ((height - 1 - y) * line + x), scale < 0);
     return { width, height, channels, data };
   }
   const wide = scale > 255;

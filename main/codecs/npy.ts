@@ -33,15 +33,25 @@ export function decodeNpy(bytes: Buffer): Decoded {
   const shape = (/'shape':\s*\(([^)]*)\)/.exec(header)?.[1].match(/\d+/g) ?? []).map(Number);
   while (shape.length > 2 && shape.includes(1)) shape.splice(shape.indexOf(1), 1);
   const [height, width, channels = 1] = shape;
-  if (shape.length < 2 || shape.length > 3 || channels < 1 || channels > 4) throw new Error(`an array of shape (${shape.join(', ')}) is not an image`);
+  if (shape.length < 2 || shape.length > 3 || channels < 1 || channels > 4)
+    throw new Error(`an array of shape (${shape.join(', ')}) is not an image`);
   checkSize({ width, height });
 
   const [count, itemBytes] = [width * height * channels, Number(type[1])];
   const view = viewOf(bytes, start, count * itemBytes);
-  const data = type === 'u1' || type === 'b1' ? new Uint8Array(count) : type === 'u2' ? new Uint16Array(count) : new Float32Array(count);
-  const [down, across, deep] = /'fortran_order':\s*True/.test(header) ? [1, height, width * height] : [width * channels, channels, 1];
+  const data =
+    type === 'u1' || type === 'b1'
+      ? new Uint8Array(count)
+      : type === 'u2'
+        ? new Uint16Array(count)
+        : new Float32Array(count);
+  const [down, across, deep] = /'fortran_order':\s*True/.test(header)
+    ? [1, height, width * height]
+    : [width * channels, channels, 1];
   for (let y = 0, i = 0; y < height; y++) {
-    for (let x = 0; x < width; x++) for (let c = 0; c < channels; c++) data[i++] = read(view, (y * down + x * across + c * deep) * itemBytes, order !== '>');
+    for (let x = 0; x < width; x++)
+      for (let c = 0; c < channels; c++)
+        data[i++] = read(view, (y * down + x * across + c * deep) * itemBytes, order !== '>');
   }
   return { width, height, channels, data };
 }

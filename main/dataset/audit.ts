@@ -41,14 +41,23 @@ function decodeShape(path: string, role: Role): Promise<Shape> {
 }
 
 /** Looks into the files of `frames`, and names each that is damaged or does not fit its colour image. */
-export async function audit(dataset: Dataset, frames: FrameFiles[] = dataset.frames, progress?: Progress, lanes = 8): Promise<Audit> {
+export async function audit(
+  dataset: Dataset,
+  frames: FrameFiles[] = dataset.frames,
+  progress?: Progress,
+  lanes = 8,
+): Promise<Audit> {
   const result: Audit = { problems: [], unusable: new Set() };
   const thorough = frames.length <= MOST_DECODED_FRAMES;
   const check = async (path: string, role: Role, colour?: Shape): Promise<Shape | undefined> => {
     try {
-      const shape = (thorough ? undefined : await glance(path, role).catch(() => undefined)) ?? (await decodeShape(path, role));
+      const shape =
+        (thorough ? undefined : await glance(path, role).catch(() => undefined)) ?? (await decodeShape(path, role));
       if (colour && !needsTurning(shape, colour) && !sameSize(shape, colour)) {
-        result.problems.push({ path, message: `size mismatch: it is resampled from ${shape.width}×${shape.height} to the colour image's ${colour.width}×${colour.height}` });
+        result.problems.push({
+          path,
+          message: `size mismatch: it is resampled from ${shape.width}×${shape.height} to the colour image's ${colour.width}×${colour.height}`,
+        });
       }
       return shape;
     } catch (error) {

@@ -10,9 +10,19 @@ export interface Camera {
   metresPerUnit?: number;
 }
 
-const bopSchema = z.record(z.string(), z.object({ cam_K: z.array(z.number()).length(9), depth_scale: z.number().default(1) }));
+const bopSchema = z.record(
+  z.string(),
+  z.object({ cam_K: z.array(z.number()).length(9), depth_scale: z.number().default(1) }),
+);
 const open3dSchema = z.object({ intrinsic_matrix: z.array(z.number()).length(9) });
-const namedSchema = z.object({ fx: z.number(), fy: z.number(), cx: z.number().optional(), cy: z.number().optional(), ppx: z.number().optional(), ppy: z.number().optional() });
+const namedSchema = z.object({
+  fx: z.number(),
+  fy: z.number(),
+  cx: z.number().optional(),
+  cy: z.number().optional(),
+  ppx: z.number().optional(),
+  ppy: z.number().optional(),
+});
 
 function fromRows(matrix: number[]): Intrinsics {
   const side = matrix.length === 16 ? 4 : 3;
@@ -21,7 +31,12 @@ function fromRows(matrix: number[]): Intrinsics {
 }
 
 function fromText(text: string): () => Camera {
-  const intrinsics = fromRows(text.trim().split(/[\s,]+/).map(Number));
+  const intrinsics = fromRows(
+    text
+      .trim()
+      .split(/[\s,]+/)
+      .map(Number),
+  );
   return () => ({ intrinsics });
 }
 
@@ -58,7 +73,9 @@ const lookups = new LRUCache<string, Lookup>({
   max: 64,
   ttl: 60_000,
   fetchMethod: async (folder) => {
-    const places = [folder, dirname(folder)].flatMap((place) => Object.entries(FILES).map(async ([name, read]) => read(await readFile(join(place, name), 'utf8'))));
+    const places = [folder, dirname(folder)].flatMap((place) =>
+      Object.entries(FILES).map(async ([name, read]) => read(await readFile(join(place, name), 'utf8'))),
+    );
     const found = (await Promise.allSettled(places)).find((outcome) => outcome.status === 'fulfilled');
     return found?.value ?? ((): Camera => ({}));
   },

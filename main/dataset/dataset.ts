@@ -53,7 +53,9 @@ function assignIds(pairs: Pair[]): string[] {
     ({ colour }: Pair): string => `${colour.stem}_${digest(colour.path).slice(0, 8)}`,
   ];
   for (const widen of widenings) {
-    const clashes = [...groupBy(ids.keys(), (index) => ids[index].toLowerCase()).values()].filter((group) => group.length > 1).flat();
+    const clashes = [...groupBy(ids.keys(), (index) => ids[index].toLowerCase()).values()]
+      .filter((group) => group.length > 1)
+      .flat();
     if (clashes.length === 0) break;
     for (const index of clashes) ids[index] = widen(pairs[index]).replaceAll('/', '_');
   }
@@ -61,17 +63,33 @@ function assignIds(pairs: Pair[]): string[] {
 }
 
 /** Finds the frames of a folder. It reads only names and a few depth maps; `audit` looks into the files. */
-export async function scanDataset(folder: string, { layout, depth: override }: ReadingSettings = { depth: {} }): Promise<Dataset> {
+export async function scanDataset(
+  folder: string,
+  { layout, depth: override }: ReadingSettings = { depth: {} },
+): Promise<Dataset> {
   const root = resolve(folder);
   const walked = await walk(root);
   const { pairs, problems: unpaired } = pair(classify(walked.folders, layout));
-  if (pairs.length > LIMITS.frames) throw new Error(`${root} holds more than the limit of ${LIMITS.frames.toLocaleString('en')} frames`);
-  pairs.sort((a, b) => (a.colour.folder === b.colour.folder ? naturalOrder(a.colour.stem, b.colour.stem) : naturalOrder(a.colour.folder, b.colour.folder)));
+  if (pairs.length > LIMITS.frames)
+    throw new Error(`${root} holds more than the limit of ${LIMITS.frames.toLocaleString('en')} frames`);
+  pairs.sort((a, b) =>
+    a.colour.folder === b.colour.folder
+      ? naturalOrder(a.colour.stem, b.colour.stem)
+      : naturalOrder(a.colour.folder, b.colour.folder),
+  );
   const ids = assignIds(pairs);
-  const frames = pairs.map(({ colour, depth, masks }, i) => ({ id: ids[i], key: keyOf(colour.path), scene: colour.scene, colour: colour.path, depth: depth?.path, masks: masks.map(({ path }) => path).sort() }));
+  const frames = pairs.map(({ colour, depth, masks }, i) => ({
+    id: ids[i],
+    key: keyOf(colour.path),
+    scene: colour.scene,
+    colour: colour.path,
+    depth: depth?.path,
+    masks: masks.map(({ path }) => path).sort(),
+  }));
   const depths = frames.flatMap(({ depth }) => depth ?? []);
   const problems = [...walked.problems, ...unpaired.map(({ path, message }) => ({ path: join(root, path), message }))];
-  if (frames.length > 0 && depths.length === 0) problems.push({ path: root, message: 'no depth maps were found, so masks come from colour alone' });
+  if (frames.length > 0 && depths.length === 0)
+    problems.push({ path: root, message: 'no depth maps were found, so masks come from colour alone' });
   const folders = walked.folders.map(({ path, modified, images }) => ({ path, modified, imageCount: images.length }));
   return { root, frames, problems, override, folders, readings: await readDepthReadings(root, depths, override) };
 }
@@ -82,7 +100,11 @@ export function explainNoFrames({ root, folders }: Dataset): string {
   return `No frames in ${root}: ${found}. Looked in it and its subfolders for JPEG, PNG, TIFF, WebP, BMP and PPM files, on their own or in folders such as RGB, color or images, with depth and masks named alike`;
 }
 
-export function sourceOf({ root, readings, override }: Dataset, { colour, depth }: FrameFiles, useDepth = true): FrameSource {
+export function sourceOf(
+  { root, readings, override }: Dataset,
+  { colour, depth }: FrameFiles,
+  useDepth = true,
+): FrameSource {
   return { colour: join(root, colour), depth: depth && useDepth ? join(root, depth) : undefined, readings, override };
 }
 
@@ -91,11 +113,14 @@ export function maskPathsOf({ root }: Dataset, { masks }: FrameFiles): string[] 
 }
 
 export function inputPathsOf({ root, frames }: Dataset): Set<string> {
-  return new Set(frames.flatMap(({ colour, depth, masks }) => [colour, depth ?? [], masks].flat().map((path) => join(root, path))));
+  return new Set(
+    frames.flatMap(({ colour, depth, masks }) => [colour, depth ?? [], masks].flat().map((path) => join(root, path))),
+  );
 }
 
 /** Whether files were added or removed since the scan. */
 export async function hasChanged({ root, folders }: Dataset): Promise<boolean> {
-  for (const { path, modified } of folders) if ((await stat(join(root, path)).catch(() => undefined))?.mtimeMs !== modified) return true;
+  for (const { path, modified } of folders)
+    if ((await stat(join(root, path)).catch(() => undefined))?.mtimeMs !== modified) return true;
   return false;
 }

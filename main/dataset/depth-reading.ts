@@ -34,12 +34,15 @@ function evidenceOfNearIsLarge(depth: Field): number {
   let [rising, sloped, raised, standing] = [0, 1e-9, 0, 1e-9];
   for (let y = 0; y < SIDE; y++) {
     const row = data.subarray(y * SIDE, (y + 1) * SIDE);
-    const sides = [...row.subarray(0, SIDE / 8), ...row.subarray(-SIDE / 8)].filter((value) => !Number.isNaN(value)).sort((a, b) => a - b);
+    const sides = [...row.subarray(0, SIDE / 8), ...row.subarray(-SIDE / 8)]
+      .filter((value) => !Number.isNaN(value))
+      .sort((a, b) => a - b);
     for (let x = 0; x < SIDE; x++) {
       const slope = data[(y + 3) * SIDE + x] - row[x];
       if (Math.abs(slope) < 0.15) [rising, sloped] = [rising + slope, sloped + Math.abs(slope)];
       const relief = row[x] - quantile(sides, 0.5);
-      if (x >= SIDE / 5 && x < SIDE - SIDE / 5 && Math.abs(relief) > 0.1) [raised, standing] = [raised + relief, standing + Math.abs(relief)];
+      if (x >= SIDE / 5 && x < SIDE - SIDE / 5 && Math.abs(relief) > 0.1)
+        [raised, standing] = [raised + relief, standing + Math.abs(relief)];
     }
   }
   return (rising / (sloped + 2) + raised / (standing + 10)) / 2;
@@ -49,7 +52,13 @@ function evidenceOfNearIsLarge(depth: Field): number {
 function prior(kind: DepthKind, largest: number, path: string): number {
   if (/disp|inverse/i.test(path)) return 2;
   if (kind === '8-bit') return 0.1;
-  if (kind === 'false colour' || largest > 64_000 || /\.pfm$/i.test(path) || (kind === 'float' && Math.abs(largest - 1) < 0.02)) return 0;
+  if (
+    kind === 'false colour' ||
+    largest > 64_000 ||
+    /\.pfm$/i.test(path) ||
+    (kind === 'float' && Math.abs(largest - 1) < 0.02)
+  )
+    return 0;
   return -0.6;
 }
 
@@ -65,25 +74,44 @@ function guessUnit(kind: DepthKind, median: number, largest: number, path: strin
 }
 
 /** Works out polarity and units from a few frames, so that all frames are read alike. Paths are relative to `root`. */
-export async function readDepthReadings(root: string, paths: string[], override: DepthOverride): Promise<DepthReadings> {
+export async function readDepthReadings(
+  root: string,
+  paths: string[],
+  override: DepthOverride,
+): Promise<DepthReadings> {
   const count = Math.min(SAMPLED_FRAMES, paths.length);
   const sampled = Array.from({ length: count }, (_, i) => paths[Math.floor(((i + 0.5) * paths.length) / count)]);
-  const summarise = (path: string, { kind, values }: RawDepth): { path: string; kind: DepthKind; evidence: number; sorted: Float32Array } => ({
+  const summarise = (
+    path: string,
+    { kind, values }: RawDepth,
+  ): { path: string; kind: DepthKind; evidence: number; sorted: Float32Array } => ({
     path,
     kind,
     evidence: evidenceOfNearIsLarge(values),
     sorted: sampleValues(values),
   });
   // A file that cannot be read is reported when the dataset is checked.
-  const outcomes = await Promise.allSettled(sampled.map((path) => readImage(`${root}/${path}`, 'numbers', (image) => summarise(path, toRawDepth(image)))));
-  const samples = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' && outcome.value.sorted.length ? [outcome.value] : []));
+  const outcomes = await Promise.allSettled(
+    sampled.map((path) => readImage(`${root}/${path}`, 'numbers', (image) => summarise(path, toRawDepth(image)))),
+  );
+  const samples = outcomes.flatMap((outcome) =>
+    outcome.status === 'fulfilled' && outcome.value.sorted.length ? [outcome.value] : [],
+  );
   const readings: DepthReadings = {};
   for (const group of groupBy(samples, ({ kind }) => kind).values()) {
     const [{ kind, path }] = group;
-    const typical = (share: number): number => quantile(group.map(({ sorted }) => quantile(sorted, share)).sort((a, b) => a - b), 0.5);
+    const typical = (share: number): number =>
+      quantile(
+        group.map(({ sorted }) => quantile(sorted, share)).sort((a, b) => a - b),
+        0.5,
+      );
     const evidence = clamp(group.reduce((sum, sample) => sum + sample.evidence, 0) / group.length, -1, 1);
-    const polarity = override.polarity ?? (evidence + prior(kind, typical(1), path) >= 0 ? 'near-is-large' : 'near-is-small');
-    const metresPerUnit = polarity === 'near-is-small' ? (override.metresPerUnit ?? guessUnit(kind, typical(0.5), typical(1), path)) : undefined;
+    const polarity =
+      override.polarity ?? (evidence + prior(kind, typical(1), path) >= 0 ? 'near-is-large' : 'near-is-small');
+    const metresPerUnit =
+      polarity === 'near-is-small'
+        ? (override.metresPerUnit ?? guessUnit(kind, typical(0.5), typical(1), path))
+        : undefined;
     readings[kind] = { polarity, metresPerUnit };
   }
   return readings;

@@ -36,14 +36,19 @@ export interface LoadedFrame extends Frame {
 const SHAPE_TOLERANCE = 0.02;
 
 function sameShape(a: Size, b: Size): boolean {
-  return Math.abs((a.width * b.height) / (a.height * b.width) - 1) <= Math.max(SHAPE_TOLERANCE, 1 / Math.min(a.width, a.height));
+  return (
+    Math.abs((a.width * b.height) / (a.height * b.width) - 1) <=
+    Math.max(SHAPE_TOLERANCE, 1 / Math.min(a.width, a.height))
+  );
 }
 
 /** A depth map or mask that is stored the way the sensor lay needs the colour image's quarter turn too. */
 export function needsTurning(size: Size, colour: Shape): boolean {
   if (sameShape(size, colour)) return false;
   if ((colour.orientation ?? 1) >= 5 && sameShape({ width: size.height, height: size.width }, colour)) return true;
-  throw new Error(`size mismatch: it is ${size.width}×${size.height}, which is not the shape of the colour image's ${colour.width}×${colour.height}`);
+  throw new Error(
+    `size mismatch: it is ${size.width}×${size.height}, which is not the shape of the colour image's ${colour.width}×${colour.height}`,
+  );
 }
 
 function turned<Data extends Pixels>(raster: Raster<Data>, orientation = 6): Raster<Data> {
@@ -51,7 +56,9 @@ function turned<Data extends Pixels>(raster: Raster<Data>, orientation = 6): Ras
   const result = blankLike(raster, { width: height, height: width });
   for (let y = 0; y < width; y++) {
     const column = orientation >= 7 ? width - 1 - y : y;
-    for (let x = 0; x < height; x++) result.data[y * height + x] = data[(orientation === 6 || orientation === 7 ? height - 1 - x : x) * width + column];
+    for (let x = 0; x < height; x++)
+      result.data[y * height + x] =
+        data[(orientation === 6 || orientation === 7 ? height - 1 - x : x) * width + column];
   }
   return result;
 }
@@ -71,19 +78,40 @@ export function loadColour(path: string): Promise<Colour & Shape> {
 
 /** From the header where that is enough. */
 export async function loadShape(path: string): Promise<Shape> {
-  const header = await openImage(path, 'colour').metadata().catch(() => undefined);
+  const header = await openImage(path, 'colour')
+    .metadata()
+    .catch(() => undefined);
   return header ? { ...header.autoOrient, orientation: header.orientation } : loadColour(path);
 }
 
 /** Much faster than a full decode where the format can shrink as it loads. */
 export async function loadSmallColour(path: string, size: Size): Promise<Colour> {
-  const shrinking = openImage(path, 'colour').resize({ ...size, fit: 'fill' }).toColourspace('srgb').removeAlpha().raw().toBuffer();
-  return shrinking.then((data) => ({ ...size, data }), async () => resizeSmooth(await loadColour(path), size));
+  const shrinking = openImage(path, 'colour')
+    .resize({ ...size, fit: 'fill' })
+    .toColourspace('srgb')
+    .removeAlpha()
+    .raw()
+    .toBuffer();
+  return shrinking.then(
+    (data) => ({ ...size, data }),
+    async () => resizeSmooth(await loadColour(path), size),
+  );
 }
 
-async function loadDepth(path: string, { readings, override }: FrameSource, pendingColour: Promise<Shape>): Promise<Depth> {
-  const [{ kind, values }, camera, colour] = await Promise.all([readImage(path, 'numbers', toRawDepth), cameraOf(path), pendingColour]);
-  const reading = { ...(readings[kind] ?? usualReading(kind, basename(path))), ...(camera.metresPerUnit && { polarity: 'near-is-small' as const, metresPerUnit: camera.metresPerUnit }) };
+async function loadDepth(
+  path: string,
+  { readings, override }: FrameSource,
+  pendingColour: Promise<Shape>,
+): Promise<Depth> {
+  const [{ kind, values }, camera, colour] = await Promise.all([
+    readImage(path, 'numbers', toRawDepth),
+    cameraOf(path),
+    pendingColour,
+  ]);
+  const reading = {
+    ...(readings[kind] ?? usualReading(kind, basename(path))),
+    ...(camera.metresPerUnit && { polarity: 'near-is-small' as const, metresPerUnit: camera.metresPerUnit }),
+  };
   const polarity = override.polarity ?? reading.polarity;
   const eightBit = kind === '8-bit' || kind === 'false colour';
   const zoom = colour.width / values.width;
@@ -93,7 +121,12 @@ async function loadDepth(path: string, { readings, override }: FrameSource, pend
     scale: fitDepthScale(values, polarity, !eightBit),
     eightBit,
     metresPerUnit: polarity === 'near-is-small' ? (override.metresPerUnit ?? reading.metresPerUnit) : undefined,
-    intrinsics: intrinsics && { fx: intrinsics.fx * zoom, fy: intrinsics.fy * zoom, cx: intrinsics.cx * zoom, cy: intrinsics.cy * zoom },
+    intrinsics: intrinsics && {
+      fx: intrinsics.fx * zoom,
+      fy: intrinsics.fy * zoom,
+      cx: intrinsics.cx * zoom,
+      cy: intrinsics.cy * zoom,
+    },
   };
 }
 
@@ -101,13 +134,20 @@ async function loadDepth(path: string, { readings, override }: FrameSource, pend
 export async function loadFrame(source: FrameSource): Promise<LoadedFrame> {
   const pendingColour = loadColour(source.colour);
   const path = source.depth;
-  const pendingDepth = path ? loadDepth(path, source, pendingColour).then((depth) => ({ depth }), (error: unknown) => ({ problem: problemOf(error, path) })) : {};
+  const pendingDepth = path
+    ? loadDepth(path, source, pendingColour).then(
+        (depth) => ({ depth }),
+        (error: unknown) => ({ problem: problemOf(error, path) }),
+      )
+    : {};
   return { colour: await pendingColour, ...(await pendingDepth) };
 }
 
 /** Joins the files of a mask, at the colour image's size. */
 export async function loadMask(paths: string[], colour: Shape): Promise<Mask> {
-  const [mask, ...others] = await Promise.all(paths.map(async (path) => alignTo(colour, await readImage(path, 'numbers', toMask), path)));
+  const [mask, ...others] = await Promise.all(
+    paths.map(async (path) => alignTo(colour, await readImage(path, 'numbers', toMask), path)),
+  );
   for (const { data } of others) for (let i = 0; i < data.length; i++) mask.data[i] |= data[i];
   return mask;
 }

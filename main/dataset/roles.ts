@@ -12,15 +12,28 @@ export type Layout = z.infer<typeof layoutSchema>;
 
 /** In order of precedence: `aligned_depth_to_color` is depth, and `depth_vis` is neither. */
 const VOCABULARY: [Kind, string][] = [
-  ['other', 'normal normals edge edges contour contours pred preds prediction predictions vis preview previews thumbnails thumbs overlay overlays hha infrared confidence flow'],
+  [
+    'other',
+    'normal normals edge edges contour contours pred preds prediction predictions vis preview previews thumbnails thumbs overlay overlays hha infrared confidence flow',
+  ],
   ['depth', 'depth depths depthmap depthmaps rawdepth rawdepths dep dpt disparity disparities disp'],
-  ['mask', 'gt gts mask masks label labels annotation annotations anno groundtruth truth seg segmentation segmentations instance instances alpha matte'],
+  [
+    'mask',
+    'gt gts mask masks label labels annotation annotations anno groundtruth truth seg segmentation segmentations instance instances alpha matte',
+  ],
   ['colour', 'rgb rgbs color colors colour colours jpegimages image images img imgs photo photos'],
 ];
 const KINDS = new Map(VOCABULARY.flatMap(([kind, words]) => words.split(' ').map((word) => [word, kind] as const)));
-const FILLER = new Set('ground map maps sync aligned to raw jpeg png jpg visib class object filled registered left'.split(' '));
+const FILLER = new Set(
+  'ground map maps sync aligned to raw jpeg png jpg visib class object filled registered left'.split(' '),
+);
 const SPLITS = new Set('train training val valid validation test testing'.split(' '));
-const ABBREVIATIONS = new Map<string, Role>([['d', 'depth'], ['r', 'colour'], ['c', 'colour'], ['m', 'mask']]);
+const ABBREVIATIONS = new Map<string, Role>([
+  ['d', 'depth'],
+  ['r', 'colour'],
+  ['c', 'colour'],
+  ['m', 'mask'],
+]);
 const WORD = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\p{ASCII}]+/gu;
 
 interface Name {
@@ -32,7 +45,13 @@ interface Name {
 function readName(name: string): Name {
   const words = (name.match(WORD) ?? []).map((word) => word.toLowerCase());
   const rest = words.filter((word) => !KINDS.has(word) && !FILLER.has(word));
-  return { rest, kind: rest.length === words.length ? undefined : VOCABULARY.find(([kind]) => words.some((word) => KINDS.get(word) === kind))?.[0] };
+  return {
+    rest,
+    kind:
+      rest.length === words.length
+        ? undefined
+        : VOCABULARY.find(([kind]) => words.some((word) => KINDS.get(word) === kind))?.[0],
+  };
 }
 
 function readStem(stem: string): Name {
@@ -48,7 +67,7 @@ export interface Entry {
   stem: string;
   extension: string;
   role: Role;
-  /** Whether a folder's or the file's name says so. Any other image is taken for colour. */
+  /** Whether a folder's name gives the role. An image that nothing names is taken for colour. */
   named: boolean;
   /** The folder's path without its role, which the files of one frame share. */
   scene: string;
@@ -66,7 +85,10 @@ interface Place {
 
 /** `train_images` names a role. `depth_study_2019` only does beside a folder with another role. */
 function placesOf(folders: Folder[]): Map<string, Place> {
-  const split = (path: string): [parent: string, name: string] => [path.slice(0, Math.max(0, path.lastIndexOf('/'))), path.slice(path.lastIndexOf('/') + 1)];
+  const split = (path: string): [parent: string, name: string] => [
+    path.slice(0, Math.max(0, path.lastIndexOf('/'))),
+    path.slice(path.lastIndexOf('/') + 1),
+  ];
   const siblingKinds = new Map<string, Set<Kind | undefined>>();
   for (const { path } of folders.slice(1)) {
     const [parent, name] = split(path);
@@ -82,9 +104,17 @@ function placesOf(folders: Folder[]): Map<string, Place> {
     if (kind && (besideAnother || splits.length === rest.length)) {
       // In `depth/images`, the outer name says more.
       const inherited = kind === 'colour' && !besideAnother ? above.kind : undefined;
-      places.set(path, { kind: inherited ?? kind, scene: [...above.scene, ...rest], roughScene: [...above.roughScene, ...splits] });
+      places.set(path, {
+        kind: inherited ?? kind,
+        scene: [...above.scene, ...rest],
+        roughScene: [...above.roughScene, ...splits],
+      });
     } else {
-      places.set(path, { kind: above.kind, scene: [...above.scene, folderName], roughScene: [...above.roughScene, folderName] });
+      places.set(path, {
+        kind: above.kind,
+        scene: [...above.scene, folderName],
+        roughScene: [...above.roughScene, folderName],
+      });
     }
   }
   return places;
@@ -95,7 +125,9 @@ function pickedPlace(path: string, layout: Layout): Place {
     picked === '' || picked === path || path.startsWith(`${picked}/`) ? [{ role, picked: picked ?? '' }] : [],
   );
   if (matches.length === 0) return { kind: 'other', scene: [], roughScene: [] };
-  const { role, picked } = matches.reduce((deepest, match) => (match.picked.length > deepest.picked.length ? match : deepest));
+  const { role, picked } = matches.reduce((deepest, match) =>
+    match.picked.length > deepest.picked.length ? match : deepest,
+  );
   const scene = path.slice(picked.length).split('/').filter(Boolean);
   return { kind: role, scene, roughScene: scene };
 }
@@ -120,13 +152,35 @@ export function classify(folders: Folder[], layout?: Layout): Entry[] {
       mixed ||= (kindsByWords.get(key) ?? kind) !== kind;
       kindsByWords.set(key, kind);
     }
-    const pngs = new Set(files.some(({ extension }) => extension === 'raw') ? files.filter(({ extension }) => extension === 'png').map(({ stem }) => stem) : []);
+    const pngs = new Set(
+      files.some(({ extension }) => extension === 'raw')
+        ? files.filter(({ extension }) => extension === 'png').map(({ stem }) => stem)
+        : [],
+    );
     return files.flatMap(({ name, stem, extension, kind: own, rest }): Entry[] => {
-      const ownCounts = mixed && own && (place.kind === undefined || place.kind === 'colour' || own === 'other' || (own === 'colour' && place.kind === 'depth'));
+      const ownCounts =
+        mixed &&
+        own &&
+        (place.kind === undefined ||
+          place.kind === 'colour' ||
+          own === 'other' ||
+          (own === 'colour' && place.kind === 'depth'));
       const kind = ownCounts ? own : place.kind;
       if (kind === 'other' || (extension === 'raw' && (kind !== 'depth' || !pngs.has(stem)))) return [];
       const words = mixed ? rest : readName(stem).rest;
-      return [{ path: joinRelative(folder, name), folder, stem, extension, role: kind ?? 'colour', named: kind !== undefined, scene, roughScene, words }];
+      return [
+        {
+          path: joinRelative(folder, name),
+          folder,
+          stem,
+          extension,
+          role: kind ?? 'colour',
+          named: place.kind !== undefined,
+          scene,
+          roughScene,
+          words,
+        },
+      ];
     });
   });
 }

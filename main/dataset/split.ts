@@ -2,9 +2,15 @@ import { Random } from '../../core/random';
 import { groupBy } from './pairing';
 
 /** Picks about `share` of the frames for validation. With several scenes, each stays whole. Both sides get something. */
-export function holdOut<Item extends { key: string; scene: string }>(frames: Item[], share: number, seed: number): Set<Item> {
+export function holdOut<Item extends { key: string; scene: string }>(
+  frames: Item[],
+  share: number,
+  seed: number,
+): Set<Item> {
   const scenes = groupBy(frames, ({ scene }) => scene);
-  const groups = new Random(seed).shuffled([...(scenes.size > 1 ? scenes : groupBy(frames, ({ key }) => key)).values()]);
+  const groups = new Random(seed).shuffled([
+    ...(scenes.size > 1 ? scenes : groupBy(frames, ({ key }) => key)).values(),
+  ]);
   const goal = share * frames.length;
   const held = new Set<Item>();
   if (goal === 0 || groups.length < 2) return held;
@@ -12,5 +18,7 @@ export function holdOut<Item extends { key: string; scene: string }>(frames: Ite
     const closer = Math.abs(held.size + group.length - goal) < Math.abs(held.size - goal);
     if (closer && held.size + group.length < frames.length) group.forEach((frame) => held.add(frame));
   }
-  return held.size > 0 ? held : new Set(groups.reduce((smallest, group) => (group.length < smallest.length ? group : smallest)));
+  return held.size > 0
+    ? held
+    : new Set(groups.reduce((smallest, group) => (group.length < smallest.length ? group : smallest)));
 }

@@ -11,7 +11,26 @@ export const UNFINISHED_MARKER = 'EXPORT-INCOMPLETE.json';
 export const WORKSPACE_FOLDER = 'bianet-workspace';
 
 /** The more precise formats come first, and win where one image is there twice. */
-export const EXTENSIONS = ['npy', 'exr', 'pfm', 'tiff', 'tif', 'raw', 'pgm', 'png', 'ppm', 'pnm', 'bmp', 'webp', 'avif', 'jpg', 'jpeg', 'jfif', 'gif', 'heic'];
+export const EXTENSIONS = [
+  'npy',
+  'exr',
+  'pfm',
+  'tiff',
+  'tif',
+  'raw',
+  'pgm',
+  'png',
+  'ppm',
+  'pnm',
+  'bmp',
+  'webp',
+  'avif',
+  'jpg',
+  'jpeg',
+  'jfif',
+  'gif',
+  'heic',
+];
 const IMAGE = new RegExp(`\\.(${EXTENSIONS.join('|')})$`, 'i');
 const JUNK = /^(\.|__MACOSX$|@eaDir$|\$RECYCLE\.BIN$|System Volume Information$|node_modules$|__pycache__$)/;
 const MOST_FILES = 5 * LIMITS.frames;
@@ -45,18 +64,24 @@ export async function walk(root: string): Promise<{ folders: Folder[]; problems:
     visited.add(real);
     const { mtimeMs } = await stat(real);
     const entries = await readdir(real, { withFileTypes: true });
-    if (path && entries.some(({ name }) => name === WORKSPACE_MARKER || name === EXPORT_MARKER || name === UNFINISHED_MARKER)) return;
+    if (
+      path &&
+      entries.some(({ name }) => name === WORKSPACE_MARKER || name === EXPORT_MARKER || name === UNFINISHED_MARKER)
+    )
+      return;
     const folder: Folder = { path, images: [], modified: mtimeMs };
     folders.push(folder);
     for (const entry of entries) {
       const { name } = entry;
       if (JUNK.test(name) || name === WORKSPACE_FOLDER) continue;
-      if (entry.isDirectory()) await guarded(joinRelative(path, name), () => visit(joinRelative(path, name), join(real, name)));
+      if (entry.isDirectory())
+        await guarded(joinRelative(path, name), () => visit(joinRelative(path, name), join(real, name)));
       else if (IMAGE.test(name) && (entry.isFile() || entry.isSymbolicLink())) folder.images.push(name);
       else if (entry.isSymbolicLink()) links.push({ path: joinRelative(path, name), parent: real });
     }
     files += folder.images.length;
-    if (files > MOST_FILES) throw new RangeError(`${root} holds more than the limit of ${MOST_FILES.toLocaleString('en')} image files`);
+    if (files > MOST_FILES)
+      throw new RangeError(`${root} holds more than the limit of ${MOST_FILES.toLocaleString('en')} image files`);
   };
   const guarded = (path: string, action: () => Promise<void>): Promise<void> =>
     action().catch((error: unknown) => {
@@ -69,7 +94,8 @@ export async function walk(root: string): Promise<{ folders: Folder[]; problems:
   for (const { path, parent } of links) {
     await guarded(path, async () => {
       const target = await realpath(join(root, path));
-      if (isWithin(target, parent)) throw new Error('it links back to a folder that contains it, so it was not followed');
+      if (isWithin(target, parent))
+        throw new Error('it links back to a folder that contains it, so it was not followed');
       if ((await stat(target)).isDirectory()) await visit(path, target);
     });
   }

@@ -32,16 +32,29 @@ export async function imagesIn(folder: string): Promise<Map<string, string>> {
 
 export async function readSaliency(path: string, size?: Size): Promise<Saliency> {
   const saliency = await readImage(path, 'numbers', (image): Saliency => {
-    if (image.channels === 1 && image.data instanceof Uint8Array) return { width: image.width, height: image.height, data: image.data };
+    if (image.channels === 1 && image.data instanceof Uint8Array)
+      return { width: image.width, height: image.height, data: image.data };
     const { width, height, data } = toColour(image);
-    return { width, height, data: new Uint8Array(width * height).map((_, i) => 0.299 * data[3 * i] + 0.587 * data[3 * i + 1] + 0.114 * data[3 * i + 2] + 0.5) };
+    return {
+      width,
+      height,
+      data: new Uint8Array(width * height).map(
+        (_, i) => 0.299 * data[3 * i] + 0.587 * data[3 * i + 1] + 0.114 * data[3 * i + 2] + 0.5,
+      ),
+    };
   });
   return !size || sameSize(saliency, size) ? saliency : resizeSmooth(saliency, size);
 }
 
 type Loader<Item> = (item: Item) => Promise<{ prediction: Saliency; truth: Mask } | undefined>;
 
-export async function evaluate<Item extends { id: string }>(name: string, items: Item[], load: Loader<Item>, progress?: Progress, lanes = 4): Promise<Evaluation> {
+export async function evaluate<Item extends { id: string }>(
+  name: string,
+  items: Item[],
+  load: Loader<Item>,
+  progress?: Progress,
+  lanes = 4,
+): Promise<Evaluation> {
   const board = new ScoreBoard();
   const scored = new Map<Item, Scores>();
   const problems: Problem[] = [];
@@ -56,12 +69,23 @@ export async function evaluate<Item extends { id: string }>(name: string, items:
     scored.set(item, measured.scores);
   };
   await forEachItem(items, lanes, scoreItem, progress);
-  if (scored.size === 0) throw new Error(`None of the ${items.length} frames with ground truth has a usable prediction from ${name}`);
+  if (scored.size === 0)
+    throw new Error(`None of the ${items.length} frames with ground truth has a usable prediction from ${name}`);
   const frames = items.flatMap((item) => (scored.has(item) ? [{ id: item.id, scores: scored.get(item)! }] : []));
-  return { name, ...board.result(), frames, missing: items.filter((item) => !scored.has(item)).map(({ id }) => id), problems };
+  return {
+    name,
+    ...board.result(),
+    frames,
+    missing: items.filter((item) => !scored.has(item)).map(({ id }) => id),
+    problems,
+  };
 }
 
-export async function evaluateFolder(predictionFolder: string, truthFolder: string, progress?: Progress): Promise<Evaluation> {
+export async function evaluateFolder(
+  predictionFolder: string,
+  truthFolder: string,
+  progress?: Progress,
+): Promise<Evaluation> {
   const [predictions, truths] = await Promise.all([imagesIn(predictionFolder), imagesIn(truthFolder)]);
   if (truths.size === 0) throw new Error(`${truthFolder} holds no masks`);
   const load: Loader<{ id: string; path: string }> = async ({ id, path }) => {
@@ -70,11 +94,22 @@ export async function evaluateFolder(predictionFolder: string, truthFolder: stri
     const truth = await readImage(path, 'numbers', toMask);
     return { truth, prediction: await readSaliency(predictionPath, truth) };
   };
-  return evaluate(predictionFolder, [...truths].map(([id, path]) => ({ id, path })), load, progress);
+  return evaluate(
+    predictionFolder,
+    [...truths].map(([id, path]) => ({ id, path })),
+    load,
+    progress,
+  );
 }
 
 export function evaluationsToCsv(evaluations: Evaluation[]): string {
-  const rows = evaluations.flatMap(({ name, frames, scores }) => [...frames, { id: '(all)', scores }].map((frame) => [name, frame.id, ...METRICS.map((metric) => frame.scores[metric])]));
+  const rows = evaluations.flatMap(({ name, frames, scores }) =>
+    [...frames, { id: '(all)', scores }].map((frame) => [
+      name,
+      frame.id,
+      ...METRICS.map((metric) => frame.scores[metric]),
+    ]),
+  );
   return toCsv([['source', 'id', ...METRICS], ...rows]);
 }
 
@@ -84,5 +119,10 @@ export function evaluationsToTable(evaluations: Evaluation[]): string {
     ['frames', ...evaluations.map(({ frames }) => String(frames.length))],
     ...METRICS.map((metric) => [METRIC_NAMES[metric], ...evaluations.map(({ scores }) => scores[metric].toFixed(4))]),
   ];
-  return rows.map(([label, ...cells]) => label.padEnd(14) + cells.map((cell, i) => cell.padStart(Math.max(6, rows[0][i + 1].length) + 2)).join('')).join('\n');
+  return rows
+    .map(
+      ([label, ...cells]) =>
+        label.padEnd(14) + cells.map((cell, i) => cell.padStart(Math.max(6, rows[0][i + 1].length) + 2)).join(''),
+    )
+    .join('\n');
 }

@@ -26,15 +26,20 @@ export class Destination {
 
   /** `protectedPaths` are never replaced, not even where an earlier export wrote them. */
   static async open(folder: string, protectedPaths: Set<string>): Promise<Destination> {
-    const ledgers = await Promise.all([EXPORT_MARKER, UNFINISHED_MARKER].map((name) => readJson(join(folder, name), ledgerSchema)));
-    const owned = ledgers.flatMap((ledger) => ledger?.files ?? []).filter(([path]) => isWithin(folder, join(folder, path)));
+    const ledgers = await Promise.all(
+      [EXPORT_MARKER, UNFINISHED_MARKER].map((name) => readJson(join(folder, name), ledgerSchema)),
+    );
+    const owned = ledgers
+      .flatMap((ledger) => ledger?.files ?? [])
+      .filter(([path]) => isWithin(folder, join(folder, path)));
     await rm(join(folder, STAGING), { recursive: true, force: true });
     return new Destination(folder, owned, new Set(owned.map((entry) => entry.join())), protectedPaths);
   }
 
   async write(path: string, bytes: string | Uint8Array): Promise<void> {
     const target = join(this.folder, path);
-    if ((await unlessMissing(lstat(target))) && !(await this.isOwn(path))) throw new Error(`${target} is in the way, and is not from an earlier export. Choose an empty folder`);
+    if ((await unlessMissing(lstat(target))) && !(await this.isOwn(path)))
+      throw new Error(`${target} is in the way, and is not from an earlier export. Choose an empty folder`);
     const staged = join(this.folder, STAGING, path);
     await mkdir(dirname(staged), { recursive: true });
     await writeFile(staged, bytes);
@@ -43,7 +48,10 @@ export class Destination {
 
   async commit(summary: object): Promise<void> {
     const files = [...this.written].sort(([a], [b]) => (a < b ? -1 : 1));
-    await writeJson(join(this.folder, UNFINISHED_MARKER), { note: 'This export was interrupted. Run it again.', files: [...this.owned, ...files] });
+    await writeJson(join(this.folder, UNFINISHED_MARKER), {
+      note: 'This export was interrupted. Run it again.',
+      files: [...this.owned, ...files],
+    });
     await rm(join(this.folder, EXPORT_MARKER), { force: true });
     const emptied = new Set<string>();
     for (const [path] of this.owned) {
@@ -51,9 +59,11 @@ export class Destination {
       await rm(join(this.folder, path));
       for (let parent = dirname(path); parent !== '.'; parent = dirname(parent)) emptied.add(parent);
     }
-    for (const parent of new Set(files.map(([path]) => dirname(path)))) await mkdir(join(this.folder, parent), { recursive: true });
+    for (const parent of new Set(files.map(([path]) => dirname(path))))
+      await mkdir(join(this.folder, parent), { recursive: true });
     for (const [path] of files) await rename(join(this.folder, STAGING, path), join(this.folder, path));
-    for (const parent of [...emptied].sort().reverse()) if ((await readdir(join(this.folder, parent))).length === 0) await rmdir(join(this.folder, parent));
+    for (const parent of [...emptied].sort().reverse())
+      if ((await readdir(join(this.folder, parent))).length === 0) await rmdir(join(this.folder, parent));
     await this.discard();
     await writeJson(join(this.folder, EXPORT_MARKER), { ...summary, files });
     await rm(join(this.folder, UNFINISHED_MARKER));
@@ -65,6 +75,11 @@ export class Destination {
 
   private async isOwn(path: string): Promise<boolean> {
     const target = join(this.folder, path);
-    return this.owned.length > 0 && !this.protectedPaths.has(target) && existsSync(target) && this.ownedKeys.has([path, digest(await readFile(target))].join());
+    return (
+      this.owned.length > 0 &&
+      !this.protectedPaths.has(target) &&
+      existsSync(target) &&
+      this.ownedKeys.has([path, digest(await readFile(target))].join())
+    );
   }
 }

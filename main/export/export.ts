@@ -24,12 +24,17 @@ export interface ExportResult {
 const ORIGIN_NAMES = { imported: 'imported', model: 'model accepted unchanged', edited: 'edited' };
 
 /** Writes every frame that has ground truth. A damaged frame is reported and left out. */
-export async function exportDataset(labelling: Labelling, options: ExportOptions, progress?: Progress): Promise<ExportResult> {
+export async function exportDataset(
+  labelling: Labelling,
+  options: ExportOptions,
+  progress?: Progress,
+): Promise<ExportResult> {
   const { dataset, workspace } = labelling;
   const out = resolve(options.out);
   if (out === dataset.root) throw new Error('An export cannot go into the dataset’s own folder. Choose a new one');
   const frames = labelledFrames(labelling);
-  if (frames.length === 0) throw new Error('Nothing to export: no mask has been accepted, and the folder has none of its own');
+  if (frames.length === 0)
+    throw new Error('Nothing to export: no mask has been accepted, and the folder has none of its own');
   const validation = holdOut(frames, options.validation, options.seed);
   const destination = await Destination.open(out, inputPathsOf(dataset));
   const writer = WRITERS[options.format]((path, bytes) => destination.write(path, bytes));
@@ -44,8 +49,16 @@ export async function exportDataset(labelling: Labelling, options: ExportOptions
     if (frame.problem) problems.push(frame.problem);
     await writer.add({ id, number: index + 1, split, source, frame, mask: await loadMask(truth.paths, frame.colour) });
     const { depth } = sourceOf(dataset, files);
-    if (options.originalDepth && depth) await destination.write(posix.join(split, 'original-depth', id + extname(depth)), await readFile(depth));
-    rows[index] = [id, split, ORIGIN_NAMES[truth.origin], files.colour, files.depth ?? '', workspace.reviewOf(files).tags.join('; ')];
+    if (options.originalDepth && depth)
+      await destination.write(posix.join(split, 'original-depth', id + extname(depth)), await readFile(depth));
+    rows[index] = [
+      id,
+      split,
+      ORIGIN_NAMES[truth.origin],
+      files.colour,
+      files.depth ?? '',
+      workspace.reviewOf(files).tags.join('; '),
+    ];
   };
   const skipDamaged = (error: unknown): void => {
     if (!(error instanceof FileError)) throw error;
@@ -58,9 +71,17 @@ export async function exportDataset(labelling: Labelling, options: ExportOptions
     if (exported.length === 0) throw new FileError(problems[0].path, problems[0].message);
     const notes = (await writer.finish?.()) ?? [];
     const pending = dataset.frames.filter((frame) => workspace.reviewOf(frame).state === 'edited').length;
-    if (pending) notes.push(`The latest edits of ${pending} ${pending === 1 ? 'frame' : 'frames'} are not accepted yet, so they are not in this export.`);
+    if (pending)
+      notes.push(
+        `The latest edits of ${pending} ${pending === 1 ? 'frame' : 'frames'} are not accepted yet, so they are not in this export.`,
+      );
     await destination.write('manifest.csv', toCsv([['id', 'split', 'origin', 'colour', 'depth', 'tags'], ...exported]));
-    await destination.commit({ format: options.format, count: exported.length, validation: options.validation, seed: options.seed });
+    await destination.commit({
+      format: options.format,
+      count: exported.length,
+      validation: options.validation,
+      seed: options.seed,
+    });
     return { out, count: exported.length, problems, notes };
   } finally {
     await destination.discard();

@@ -31,7 +31,8 @@ export interface Writer {
 
 /** A JPEG that needs no turning is copied, so that it loses nothing. */
 async function uprightJpeg({ source, frame: { colour } }: ExportedFrame): Promise<Buffer> {
-  const bytes = /\.jpe?g$/i.test(source.colour) && (colour.orientation ?? 1) === 1 ? await readFile(source.colour) : undefined;
+  const bytes =
+    /\.jpe?g$/i.test(source.colour) && (colour.orientation ?? 1) === 1 ? await readFile(source.colour) : undefined;
   return bytes?.[0] === 0xff ? bytes : encodeJpeg(colour);
 }
 
@@ -42,10 +43,18 @@ function sod(write: Write): Writer {
       const { id, split, frame, mask } = item;
       if (!frame.depth) withoutDepth++;
       await write(posix.join(split, 'RGB', `${id}.jpg`), await uprightJpeg(item));
-      await write(posix.join(split, 'depth', `${id}.png`), await encodePng(frame.depth ? depthBytes(frame.depth) : emptyMask(mask)));
+      await write(
+        posix.join(split, 'depth', `${id}.png`),
+        await encodePng(frame.depth ? depthBytes(frame.depth) : emptyMask(mask)),
+      );
       await write(posix.join(split, 'GT', `${id}.png`), await encodeMask(mask));
     },
-    finish: async () => (withoutDepth ? [`${withoutDepth} frames have no depth. They got black depth images, because training code pairs files by position.`] : []),
+    finish: async () =>
+      withoutDepth
+        ? [
+            `${withoutDepth} frames have no depth. They got black depth images, because training code pairs files by position.`,
+          ]
+        : [],
   };
 }
 
@@ -63,11 +72,26 @@ function coco(write: Write): Writer {
       await write(posix.join(split, name), await uprightJpeg(item));
       const box = boundingBox(mask);
       const segmentation = { size: [height, width], counts: compressRuns(columnRuns(mask)) };
-      const annotations = box ? [{ id: number, image_id: number, category_id: 1, segmentation, area: area(mask), bbox: [box.x, box.y, box.width, box.height], iscrowd: 0 }] : [];
+      const annotations = box
+        ? [
+            {
+              id: number,
+              image_id: number,
+              category_id: 1,
+              segmentation,
+              area: area(mask),
+              bbox: [box.x, box.y, box.width, box.height],
+              iscrowd: 0,
+            },
+          ]
+        : [];
       entries.push({ number, split, image: { id: number, file_name: name, width, height }, annotations });
     },
     async finish() {
-      for (const [split, group] of groupBy(entries.sort((a, b) => a.number - b.number), (entry) => entry.split)) {
+      for (const [split, group] of groupBy(
+        entries.sort((a, b) => a.number - b.number),
+        (entry) => entry.split,
+      )) {
         const file = {
           info: { description: 'Exported by BiANet Studio' },
           licenses: [],
@@ -90,13 +114,21 @@ function yolo(write: Write): Writer {
       const filled = fillHoles(mask);
       if (area(filled) > area(mask)) withHoles++;
       isSplit ||= split !== '';
-      const lines = outlines(filled).map((corners) => `0 ${corners.map(({ x, y }) => `${(x / mask.width).toFixed(6)} ${(y / mask.height).toFixed(6)}`).join(' ')}\n`);
+      const lines = outlines(filled).map(
+        (corners) =>
+          `0 ${corners.map(({ x, y }) => `${(x / mask.width).toFixed(6)} ${(y / mask.height).toFixed(6)}`).join(' ')}\n`,
+      );
       await write(posix.join('images', split, `${id}.jpg`), await uprightJpeg(item));
       await write(posix.join('labels', split, `${id}.txt`), lines.join(''));
     },
     async finish() {
-      await write('data.yaml', `train: images${isSplit ? '/train' : ''}\nval: images${isSplit ? '/val' : ''}\nnames:\n  0: object\n`);
-      return [`YOLO polygons cannot hold holes (filled in ${withHoles} masks), and each island becomes an object of its own. COCO keeps both.`];
+      await write(
+        'data.yaml',
+        `train: images${isSplit ? '/train' : ''}\nval: images${isSplit ? '/val' : ''}\nnames:\n  0: object\n`,
+      );
+      return [
+        `YOLO polygons cannot hold holes (filled in ${withHoles} masks), and each island becomes an object of its own. COCO keeps both.`,
+      ];
     },
   };
 }

@@ -23,12 +23,22 @@ const FRAMES_IN_FLIGHT = 2;
  * Runs `work` on each frame, and gives the problems of those that could not be read.
  * On a CPU, one single-threaded process for each core gets more done than threads that share a frame.
  */
-export async function runBatch<Item extends FrameFiles>(frames: Item[], options: BatchOptions, work: (inference: Inference, frame: Item) => Promise<void>): Promise<Problem[]> {
+export async function runBatch<Item extends FrameFiles>(
+  frames: Item[],
+  options: BatchOptions,
+  work: (inference: Inference, frame: Item) => Promise<void>,
+): Promise<Problem[]> {
   const device = await chooseDevice(options.device);
   const cores = availableParallelism();
-  const count = device === 'cpu' ? Math.max(1, Math.floor(Math.min(cores, frames.length / FRAMES_PER_PROCESS, totalmem() / BYTES_PER_PROCESS))) : 1;
+  const count =
+    device === 'cpu'
+      ? Math.max(1, Math.floor(Math.min(cores, frames.length / FRAMES_PER_PROCESS, totalmem() / BYTES_PER_PROCESS)))
+      : 1;
   const onFallback = options.device === 'auto' ? (notice: string): void => options.onNotice?.(notice) : undefined;
-  const pool = Array.from({ length: count }, () => new Inference(device, { threads: Math.min(8, Math.floor(cores / count)), onFallback }));
+  const pool = Array.from(
+    { length: count },
+    () => new Inference(device, { threads: Math.min(8, Math.floor(cores / count)), onFallback }),
+  );
   const problems: Problem[] = [];
   const attempt = (frame: Item, lane: number): Promise<void> =>
     work(pool[lane % count], frame).catch((error: unknown) => {

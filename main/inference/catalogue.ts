@@ -31,13 +31,20 @@ export async function listModels(workspaceFolder?: string): Promise<ModelEntry[]
 export async function resolveModel(nameOrFile: string, workspaceFolder?: string): Promise<string> {
   const models = await listModels(workspaceFolder);
   const path = models.find(({ name }) => name === nameOrFile)?.path ?? resolve(nameOrFile);
-  if (!existsSync(path)) throw new Error(`There is no model file or model named ${nameOrFile}. The names are: ${models.map(({ name }) => name).join(', ')}`);
+  if (!existsSync(path))
+    throw new Error(
+      `There is no model file or model named ${nameOrFile}. The names are: ${models.map(({ name }) => name).join(', ')}`,
+    );
   return path;
 }
 
 /** Converts one of the authors' `.pth` files, and gives its architecture's name. */
 export async function importCheckpoint(file: string, out: string): Promise<string> {
-  const [{ readCheckpoint }, { recognise }, { encodeModel }] = await Promise.all([import('../../models/import/checkpoint'), import('../../models/import/recognise'), import('../../models/model')]);
+  const [{ readCheckpoint }, { recognise }, { encodeModel }] = await Promise.all([
+    import('../../models/import/checkpoint'),
+    import('../../models/import/recognise'),
+    import('../../models/model'),
+  ]);
   const model = await readFile(file)
     .then((bytes) => recognise(readCheckpoint(bytes), `Imported from ${basename(file)}`))
     .catch((cause: unknown) => Promise.reject(new FileError(file, cause)));

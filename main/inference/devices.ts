@@ -10,8 +10,19 @@ import { Inference } from './inference';
 export const DEVICE_CHOICES = ['auto', 'cpu', 'gpu', 'tensorflow'] as const;
 export type DeviceChoice = (typeof DEVICE_CHOICES)[number];
 
-export const DEVICE_NAMES: Record<Device, string> = { cpu: 'CPU', cuda: 'CUDA', webgpu: 'WebGPU', dml: 'DirectML', coreml: 'CoreML', tensorflow: 'TensorFlow' };
-const ONNX_GPUS: Partial<Record<NodeJS.Platform, Device[]>> = { linux: ['cuda', 'webgpu'], win32: ['dml', 'webgpu'], darwin: ['coreml', 'webgpu'] };
+export const DEVICE_NAMES: Record<Device, string> = {
+  cpu: 'CPU',
+  cuda: 'CUDA',
+  webgpu: 'WebGPU',
+  dml: 'DirectML',
+  coreml: 'CoreML',
+  tensorflow: 'TensorFlow',
+};
+const ONNX_GPUS: Partial<Record<NodeJS.Platform, Device[]>> = {
+  linux: ['cuda', 'webgpu'],
+  win32: ['dml', 'webgpu'],
+  darwin: ['coreml', 'webgpu'],
+};
 /** The CPU runs int8 and the others floats, so their maps differ a little. In grey levels, on average. */
 const MOST_DIFFERENCE = 4;
 /** Long enough to compile shaders. A software adapter needs longer, and so is never picked for speed. */
@@ -20,10 +31,19 @@ const PATIENT_PROBE_SECONDS = 240;
 
 export type Trial = { device: Device } & ({ milliseconds: number; onGpu: boolean } | { failure: string });
 
-async function probe(device: Device, patient: boolean): Promise<{ milliseconds: number; onGpu: boolean; saliency: Saliency }> {
+async function probe(
+  device: Device,
+  patient: boolean,
+): Promise<{ milliseconds: number; onGpu: boolean; saliency: Saliency }> {
   const inference = new Inference(device);
   let timer: NodeJS.Timeout | undefined;
-  const timeout = new Promise<never>((_, reject) => (timer = setTimeout(() => reject(new Error('it is too slow')), 1000 * (patient ? PATIENT_PROBE_SECONDS : QUICK_PROBE_SECONDS))));
+  const timeout = new Promise<never>(
+    (_, reject) =>
+      (timer = setTimeout(
+        () => reject(new Error('it is too slow')),
+        1000 * (patient ? PATIENT_PROBE_SECONDS : QUICK_PROBE_SECONDS),
+      )),
+  );
   try {
     return await Promise.race([inference.run('probe', DEFAULT_MODEL, { runs: patient ? 1 : 4 }), timeout]);
   } finally {
@@ -39,8 +59,14 @@ export async function tryDevices(patient = false): Promise<Trial[]> {
   for (const device of [...(ONNX_GPUS[process.platform] ?? []), 'tensorflow' as const]) {
     try {
       const { saliency, milliseconds, onGpu } = await probe(device, patient);
-      const difference = saliency.data.reduce((sum, level, i) => sum + Math.abs(level - reference.saliency.data[i]), 0) / saliency.data.length;
-      trials.push(difference <= MOST_DIFFERENCE ? { device, milliseconds, onGpu } : { device, failure: 'its result differs from the CPU’s' });
+      const difference =
+        saliency.data.reduce((sum, level, i) => sum + Math.abs(level - reference.saliency.data[i]), 0) /
+        saliency.data.length;
+      trials.push(
+        difference <= MOST_DIFFERENCE
+          ? { device, milliseconds, onGpu }
+          : { device, failure: 'its result differs from the CPU’s' },
+      );
     } catch (error) {
       trials.push({ device, failure: messageOf(error) });
     }
@@ -73,5 +99,7 @@ export async function chooseDevice(choice: DeviceChoice): Promise<Device> {
   }
   if (!mayHaveGpu()) return 'cpu';
   const { device } = await readSettings();
-  return device?.version === packageJson.version && device.name in DEVICE_NAMES ? (device.name as Device) : rememberFastest(await tryDevices());
+  return device?.version === packageJson.version && device.name in DEVICE_NAMES
+    ? (device.name as Device)
+    : rememberFastest(await tryDevices());
 }

@@ -25,7 +25,11 @@ export class Inference {
   }
 
   async run<Name extends keyof InferenceMethods>(method: Name, model: string, job: Job<Name>): Result<Name> {
-    const attempt = (): Result<Name> => this.worker.call(method, { ...job, engine: { model, device: this.device, threads: this.options.threads } } as never);
+    const attempt = (): Result<Name> =>
+      this.worker.call(method, {
+        ...job,
+        engine: { model, device: this.device, threads: this.options.threads },
+      } as never);
     const device = this.device;
     try {
       return await attempt();

@@ -35,7 +35,11 @@ const frames = new LRUCache<string, Promise<LoadedFrame>>({ max: 3 });
 const encodings = new LRUCache<string, Promise<Encoded>>({ max: 12 });
 
 /** Requests that overlap share one computation. A failure is not remembered. */
-function remembered<Value>(cache: LRUCache<string, Promise<Value>>, key: string, make: () => Promise<Value>): Promise<Value> {
+function remembered<Value>(
+  cache: LRUCache<string, Promise<Value>>,
+  key: string,
+  make: () => Promise<Value>,
+): Promise<Value> {
   const value = cache.get(key) ?? make();
   cache.set(key, value);
   value.catch(() => cache.delete(key));
@@ -45,7 +49,10 @@ function remembered<Value>(cache: LRUCache<string, Promise<Value>>, key: string,
 async function open(engine: Engine): Promise<{ predictor: Predictor; takesHints: boolean }> {
   return remembered(predictors, JSON.stringify([engine, await stampOf(engine.model)]), async () => {
     const model = await readModel(engine.model);
-    return { predictor: await openPredictor(model, engine.device, engine.threads), takesHints: model.architecture.name === 'studio' };
+    return {
+      predictor: await openPredictor(model, engine.device, engine.threads),
+      takesHints: model.architecture.name === 'studio',
+    };
   });
 }
 
@@ -55,7 +62,10 @@ async function hintEngine(engine: Engine): Promise<Engine> {
 }
 
 async function frameKey(source: FrameSource): Promise<string> {
-  return JSON.stringify([source, await stampOf(source.colour, ...(source.depth ? [source.depth] : [])).catch(() => '')]);
+  return JSON.stringify([
+    source,
+    await stampOf(source.colour, ...(source.depth ? [source.depth] : [])).catch(() => ''),
+  ]);
 }
 
 async function cachedFrame(source: FrameSource): Promise<LoadedFrame> {
@@ -77,7 +87,10 @@ function assessFrame(heads: Heads, { depth }: Frame): Assessment {
 }
 
 /** For frames that are seen once, and so are not cached. */
-async function predictOnce({ engine, source }: FrameJob): Promise<{ frame: LoadedFrame; heads: Heads; predictor: Predictor }> {
+async function predictOnce({
+  engine,
+  source,
+}: FrameJob): Promise<{ frame: LoadedFrame; heads: Heads; predictor: Predictor }> {
   const [frame, { predictor }] = await Promise.all([loadFrame(source), open(engine)]);
   return { frame, predictor, heads: await predictor.decode(await predictor.encode(frame)) };
 }
@@ -90,7 +103,9 @@ export const inferenceMethods = {
 
   /** With `keep`, the frame's features stay ready for clicks. */
   async predict(job: FrameJob & { keep: boolean }): Promise<Assessment & { saliency: Saliency }> {
-    const { frame, heads, predictor } = job.keep ? { heads: await headsOf(job), frame: await cachedFrame(job.source), ...(await open(job.engine)) } : await predictOnce(job);
+    const { frame, heads, predictor } = job.keep
+      ? { heads: await headsOf(job), frame: await cachedFrame(job.source), ...(await open(job.engine)) }
+      : await predictOnce(job);
     return { saliency: predictor.saliency(heads, frame), ...assessFrame(heads, frame) };
   },
 
@@ -116,18 +131,33 @@ export const inferenceMethods = {
     return (await headsOf({ ...job, engine: await hintEngine(job.engine) }, job.view, job.hints)).s1;
   },
 
-  async simulate(job: FrameJob & { truth: string[]; fromEmpty: boolean }): Promise<{ scores: number[]; noc85: number; noc90: number }> {
+  async simulate(
+    job: FrameJob & { truth: string[]; fromEmpty: boolean },
+  ): Promise<{ scores: number[]; noc85: number; noc90: number }> {
     const frame = await cachedFrame(job.source);
     const truth = await loadMask(job.truth, frame.colour);
-    const start = job.fromEmpty ? emptyMask(truth) : threshold((await inferenceMethods.predict({ ...job, keep: true })).saliency);
-    const scores = await simulateClicks(frame, start, truth, 0.9, (view, hints) => inferenceMethods.refine({ ...job, view: view.width * view.height < truth.data.length ? view : undefined, hints }));
+    const start = job.fromEmpty
+      ? emptyMask(truth)
+      : threshold((await inferenceMethods.predict({ ...job, keep: true })).saliency);
+    const scores = await simulateClicks(frame, start, truth, 0.9, (view, hints) =>
+      inferenceMethods.refine({ ...job, view: view.width * view.height < truth.data.length ? view : undefined, hints }),
+    );
     return { scores, noc85: clicksToReach(scores, 0.85), noc90: clicksToReach(scores, 0.9) };
   },
 
   /** Runs a rendered scene, to see whether a device works and how fast. */
-  async probe({ engine, runs }: { engine: Engine; runs: number }): Promise<{ milliseconds: number; saliency: Saliency; onGpu: boolean }> {
+  async probe({
+    engine,
+    runs,
+  }: {
+    engine: Engine;
+    runs: number;
+  }): Promise<{ milliseconds: number; saliency: Saliency; onGpu: boolean }> {
     const { colour, depth } = renderScene(1, { width: 160, height: 120 });
-    const frame = { colour, depth: { values: depth, scale: fitDepthScale(depth, 'near-is-small', true), eightBit: false } };
+    const frame = {
+      colour,
+      depth: { values: depth, scale: fitDepthScale(depth, 'near-is-small', true), eightBit: false },
+    };
     const { predictor } = await open(engine);
     let [heads, milliseconds] = [undefined as Heads | undefined, Infinity];
     for (let run = 0; run < runs; run++) {
@@ -135,7 +165,10 @@ export const inferenceMethods = {
       heads = await predictor.decode(await predictor.encode(frame));
       milliseconds = Math.min(milliseconds, performance.now() - start);
     }
-    const onGpu = engine.device === 'tensorflow' ? (await import('../../models/tensorflow/native')).usesGpu : engine.device !== 'cpu';
+    const onGpu =
+      engine.device === 'tensorflow'
+        ? (await import('../../models/tensorflow/native')).usesGpu
+        : engine.device !== 'cpu';
     return { milliseconds, onGpu, saliency: predictor.saliency(heads!, frame) };
   },
 };

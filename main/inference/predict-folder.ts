@@ -18,12 +18,18 @@ export interface PredictOptions extends BatchOptions {
 const LABEL = 'BiANet Studio';
 
 /** Writes a saliency map for each frame. Each file says what it was made from, so a second run skips those that are up to date. */
-export async function predictFolder(dataset: Dataset, options: PredictOptions): Promise<{ written: number; upToDate: number; problems: Problem[] }> {
+export async function predictFolder(
+  dataset: Dataset,
+  options: PredictOptions,
+): Promise<{ written: number; upToDate: number; problems: Problem[] }> {
   const { model, shard = { index: 0, count: 1 } } = options;
   await mkdir(options.out, { recursive: true });
   const out = await realpath(resolve(options.out));
-  const inputFolders = await Promise.all([...new Set([...inputPathsOf(dataset)].map((path) => dirname(path)))].map((folder) => realpath(folder)));
-  if (inputFolders.includes(out)) throw new Error(`${out} holds the dataset’s own files. Choose another folder for the predictions`);
+  const inputFolders = await Promise.all(
+    [...new Set([...inputPathsOf(dataset)].map((path) => dirname(path)))].map((folder) => realpath(folder)),
+  );
+  if (inputFolders.includes(out))
+    throw new Error(`${out} holds the dataset’s own files. Choose another folder for the predictions`);
 
   const modelStamp = await stampOf(model);
   const frames = dataset.frames.filter((_, index) => index % shard.count === shard.index);
@@ -34,15 +40,24 @@ export async function predictFolder(dataset: Dataset, options: PredictOptions): 
     const path = join(out, `${frame.id}.png`);
     const existing = await unlessMissing(readEnds(path, 512, 12));
     const whole = existing?.tail.includes('IEND');
-    if (whole && !existing?.head.includes(LABEL)) throw new Error(`${path} is in the way, and is not an earlier prediction. Choose another folder`);
+    if (whole && !existing?.head.includes(LABEL))
+      throw new Error(`${path} is in the way, and is not an earlier prediction. Choose another folder`);
     if (!whole || !existing?.head.includes(label)) pending.push({ ...frame, label });
   }
 
   const depthProblems: Problem[] = [];
   const failures = await runBatch(pending, options, async (inference, frame) => {
-    const { problem } = await inference.run('predictToFile', model, { source: sourceOf(dataset, frame, options.depth), out: join(out, `${frame.id}.png`), label: frame.label });
+    const { problem } = await inference.run('predictToFile', model, {
+      source: sourceOf(dataset, frame, options.depth),
+      out: join(out, `${frame.id}.png`),
+      label: frame.label,
+    });
     if (problem) depthProblems.push(problem);
   });
   requireSuccess(frames.length, failures);
-  return { written: pending.length - failures.length, upToDate: frames.length - pending.length, problems: [...failures, ...depthProblems] };
+  return {
+    written: pending.length - failures.length,
+    upToDate: frames.length - pending.length,
+    problems: [...failures, ...depthProblems],
+  };
 }

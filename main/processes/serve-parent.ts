@@ -14,10 +14,19 @@ export function serveParent(methods: Methods): void {
     const controller = new AbortController();
     running.set(id, controller);
     try {
-      send({ id, result: (await methods[request.method](request.input as never, { signal: controller.signal, emit: (event) => send({ id, event }) })) ?? null });
+      send({
+        id,
+        result:
+          (await methods[request.method](request.input as never, {
+            signal: controller.signal,
+            emit: (event) => send({ id, event }),
+          })) ?? null,
+      });
     } catch (error) {
       if (process.env.BIANET_DEBUG) console.error(error);
-      send(error instanceof FileError ? { id, error: causeOf(error), path: error.path } : { id, error: messageOf(error) });
+      send(
+        error instanceof FileError ? { id, error: causeOf(error), path: error.path } : { id, error: messageOf(error) },
+      );
     } finally {
       running.delete(id);
     }

@@ -57,7 +57,12 @@ export class Supervisor<Api extends Methods> {
 
   private start(): { child: ChildProcess; pending: Map<number, Pending> } {
     const env = { ...process.env, ...this.environment };
-    const child = fork(bundlePath(this.script), { env, execArgv: [], serialization: 'advanced', stdio: ['ignore', 'ignore', process.env.BIANET_DEBUG ? 'inherit' : 'ignore', 'ipc'] });
+    const child = fork(bundlePath(this.script), {
+      env,
+      execArgv: [],
+      serialization: 'advanced',
+      stdio: ['ignore', 'ignore', process.env.BIANET_DEBUG ? 'inherit' : 'ignore', 'ipc'],
+    });
     const pending = new Map<number, Pending>();
     child.on('message', (reply: Reply) => {
       const call = pending.get(reply.id);
@@ -68,7 +73,12 @@ export class Supervisor<Api extends Methods> {
     });
     const onGone = (how: unknown): void => {
       if (this.running?.child === child) this.running = undefined;
-      for (const call of pending.values()) call.reject(child.killed ? new Error('Stopped') : new WorkerCrash(`A background process ended unexpectedly (${String(how)})`));
+      for (const call of pending.values())
+        call.reject(
+          child.killed
+            ? new Error('Stopped')
+            : new WorkerCrash(`A background process ended unexpectedly (${String(how)})`),
+        );
       pending.clear();
     };
     child.on('exit', (code, signal) => onGone(signal ?? `exit code ${code}`)).on('error', onGone);

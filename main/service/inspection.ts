@@ -31,7 +31,11 @@ export async function truthMaskOf(project: Project, frame: FrameFiles): Promise<
   return truth && loadMask(truth.paths, await loadShape(sourceOf(project.dataset, frame).colour));
 }
 
-export async function evaluateSource(project: Project, source: PredictionSource, progress: Progress): Promise<Evaluation> {
+export async function evaluateSource(
+  project: Project,
+  source: PredictionSource,
+  progress: Progress,
+): Promise<Evaluation> {
   const frames = labelledFrames(project);
   if (frames.length === 0) throw new Error('No frame has ground truth yet. Accept some masks first');
   const predict = await predictorFor(project, source);

@@ -19,7 +19,10 @@ export class Jobs {
   }
 
   /** Gives nothing if the job is cancelled. */
-  async run<Result>(name: JobName, work: (progress: Required<Progress>) => Promise<Result>): Promise<Result | undefined> {
+  async run<Result>(
+    name: JobName,
+    work: (progress: Required<Progress>) => Promise<Result>,
+  ): Promise<Result | undefined> {
     if (this.running.has(name)) throw new Error('That is already running');
     const job = { name, done: 0, total: 0 };
     const controller = new AbortController();

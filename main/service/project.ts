@@ -95,7 +95,10 @@ export class Project implements Labelling {
       emptyReason: dataset.frames.length ? undefined : explainNoFrames(dataset),
       problems: [...workspace.problems, ...this.checked.problems, ...dataset.problems],
       readings: dataset.readings,
-      settings: { ...workspace.settings, model: models.includes(workspace.settings.model) ? workspace.settings.model : 'default' },
+      settings: {
+        ...workspace.settings,
+        model: models.includes(workspace.settings.model) ? workspace.settings.model : 'default',
+      },
       modelStamp: this.model.stamp,
       models,
       subfolders: dataset.folders.map(({ path }) => path).slice(0, MOST_SUBFOLDERS),
@@ -110,7 +113,10 @@ export class Project implements Labelling {
   }
 
   async configure(change: Partial<WorkspaceSettings>): Promise<void> {
-    if (change.model) await this.scheduler.now(async (inference) => inference.run('warmUp', await resolveModel(change.model!, this.workspace.folder), {}));
+    if (change.model)
+      await this.scheduler.now(async (inference) =>
+        inference.run('warmUp', await resolveModel(change.model!, this.workspace.folder), {}),
+      );
     await this.workspace.configure(change);
     if ('layout' in change || 'depth' in change) await this.rescan();
     else if (change.model) await this.selectModel();

@@ -52,7 +52,11 @@ export class Studio {
   /** Opens a folder on first use, so that a window carries on after the service has been restarted. */
   async project(folder: string): Promise<Project> {
     const root = resolve(folder);
-    if (!this.projects.has(root)) this.projects.set(root, Project.open(root, this.scheduler, root === this.options.folder ? this.options.workspace : undefined));
+    if (!this.projects.has(root))
+      this.projects.set(
+        root,
+        Project.open(root, this.scheduler, root === this.options.folder ? this.options.workspace : undefined),
+      );
     return this.projects.get(root)!.catch((error: unknown) => {
       this.projects.delete(root);
       throw error;
@@ -65,6 +69,10 @@ export class Studio {
   }
 
   private emit(...events: ProjectEvent[]): void {
-    for (const opening of this.projects.values()) opening.then((project) => events.forEach((event) => project.emit(event)), () => {});
+    for (const opening of this.projects.values())
+      opening.then(
+        (project) => events.forEach((event) => project.emit(event)),
+        () => {},
+      );
   }
 }

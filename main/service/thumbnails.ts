@@ -38,7 +38,9 @@ async function draw(project: Project, frame: FrameFiles, { side, show }: Thumbna
     [mask, truth] = [saliency && threshold(resizeNearest(saliency, size)), await truthMaskOf(project, frame)];
   } else {
     mask = (await savedMaskOf(project, frame, shape).catch(() => undefined))?.mask;
-    const prediction = mask ? undefined : await (show === 'predicted' ? predictionOf(project, frame, 'later') : cachedPrediction(project, frame));
+    const prediction = mask
+      ? undefined
+      : await (show === 'predicted' ? predictionOf(project, frame, 'later') : cachedPrediction(project, frame));
     mask ??= prediction && threshold(resizeNearest(prediction.saliency, size));
   }
   const colour = await loadSmallColour(source.colour, size);

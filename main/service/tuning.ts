@@ -35,7 +35,8 @@ function recorder(project: Project, onProgress: (done: number, total: number) =>
     onProgress(step, steps);
     if (step > 0) first ??= { step, at: Date.now() };
     if (event.validation === undefined && step % Math.ceil(steps / MOST_POINTS)) return;
-    const secondsLeft = first && step > first.step ? ((Date.now() - first.at) / 1000 / (step - first.step)) * (steps - step) : undefined;
+    const secondsLeft =
+      first && step > first.step ? ((Date.now() - first.at) / 1000 / (step - first.step)) * (steps - step) : undefined;
     update(project, { history: [...project.tuning.history, event], secondsLeft });
   };
 }
@@ -48,7 +49,8 @@ export async function fineTune(project: Project): Promise<void> {
     .run('tune', async ({ signal, onProgress }) => {
       update(project, { history: [], phase: 'Reading the frames' });
       const frames = await trainingFrames(project, SEED);
-      if (frames.training.length + frames.validation.length < LEAST_FRAMES) throw new Error(`Fine-tuning needs at least ${LEAST_FRAMES} accepted or imported masks`);
+      if (frames.training.length + frames.validation.length < LEAST_FRAMES)
+        throw new Error(`Fine-tuning needs at least ${LEAST_FRAMES} accepted or imported masks`);
       await setUpTensorFlow((phase) => update(project, { history: [], phase }));
       await project.workspace.create();
       const folder = join(project.workspace.folder, 'models');
@@ -56,7 +58,12 @@ export async function fineTune(project: Project): Promise<void> {
       const out = join(folder, `${frames.identity}-${project.model.stamp}.unfinished`);
       const from = project.workspace.settings.model;
       const request = { ...frames, start: { model: project.model.path }, out, seed: SEED, resume: true };
-      const result = await inTrainingProcess('onFrames', request, { signal, onEvent: recorder(project, onProgress) }, true);
+      const result = await inTrainingProcess(
+        'onFrames',
+        request,
+        { signal, onEvent: recorder(project, onProgress) },
+        true,
+      );
       const [model, adopted] = [nextModelName(folder), result.after > result.before];
       await (adopted ? rename(out, join(folder, model + MODEL_EXTENSION)) : rm(out));
       return { ...result, model, from, adopted };
@@ -66,7 +73,10 @@ export async function fineTune(project: Project): Promise<void> {
   if (!outcome?.adopted) return;
   await project.jobs.cancel('predict');
   await project.configure({ model: outcome.model });
-  project.emit({ type: 'notice', message: `Now using ${outcome.model}: held-out IoU went from ${outcome.before.toFixed(2)} to ${outcome.after.toFixed(2)}` });
+  project.emit({
+    type: 'notice',
+    message: `Now using ${outcome.model}: held-out IoU went from ${outcome.before.toFixed(2)} to ${outcome.after.toFixed(2)}`,
+  });
   await project.jobs.run('predict', (progress) => predictAll(project, progress));
 }
 

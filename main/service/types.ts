@@ -11,6 +11,8 @@ export type { Evaluation } from '../evaluation/evaluation';
 export type { ExportResult } from '../export/export';
 export type { ExportOptions } from '../export/options';
 export type { Api } from './api';
+export type { PredictionSource } from './inspection';
+export type { Thumbnail } from './thumbnails';
 export type { Problem };
 
 export interface FrameSummary extends Partial<Assessment> {

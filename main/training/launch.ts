@@ -19,8 +19,16 @@ export interface Listener {
 }
 
 /** One process for each job, because TensorFlow never gives all its memory back. */
-export async function inTrainingProcess<Name extends keyof TrainingMethods>(method: Name, request: Parameters<TrainingMethods[Name]>[0], listener: Listener, background = false): Promise<Awaited<ReturnType<TrainingMethods[Name]>>> {
-  const worker = new Supervisor<TrainingMethods>('training-worker.js', { ...tensorFlowEnvironment(), ...(background && { BIANET_BACKGROUND: '1' }) });
+export async function inTrainingProcess<Name extends keyof TrainingMethods>(
+  method: Name,
+  request: Parameters<TrainingMethods[Name]>[0],
+  listener: Listener,
+  background = false,
+): Promise<Awaited<ReturnType<TrainingMethods[Name]>>> {
+  const worker = new Supervisor<TrainingMethods>('training-worker.js', {
+    ...tensorFlowEnvironment(),
+    ...(background && { BIANET_BACKGROUND: '1' }),
+  });
   try {
     return await worker.call(method, request, listener as never);
   } finally {
@@ -29,18 +37,34 @@ export async function inTrainingProcess<Name extends keyof TrainingMethods>(meth
 }
 
 /** The frames that have ground truth and can be read, with some held out. */
-export async function trainingFrames(labelling: Labelling, seed: number): Promise<Pick<FramesRequest, 'training' | 'validation' | 'identity'> & { problems: Problem[] }> {
+export async function trainingFrames(
+  labelling: Labelling,
+  seed: number,
+): Promise<Pick<FramesRequest, 'training' | 'validation' | 'identity'> & { problems: Problem[] }> {
   const { dataset } = labelling;
   const candidates = labelledFrames(labelling);
   const { problems, unusable } = await audit(dataset, candidates);
-  const frames = candidates.filter((frame) => ![sourceOf(dataset, frame).colour, ...frame.truth.paths].some((path) => unusable.has(path)));
-  if (frames.length === 0) throw new Error('Nothing to train on: no mask has been accepted, and the folder has none of its own');
+  const frames = candidates.filter(
+    (frame) => ![sourceOf(dataset, frame).colour, ...frame.truth.paths].some((path) => unusable.has(path)),
+  );
+  if (frames.length === 0)
+    throw new Error('Nothing to train on: no mask has been accepted, and the folder has none of its own');
   const held = holdOut(frames, Math.min(HELD_OUT_SHARE, MOST_HELD_OUT / frames.length), seed);
-  const describe = (frame: (typeof frames)[number]): TrainingFrame => ({ id: frame.id, source: sourceOf(dataset, frame), truth: frame.truth.paths });
+  const describe = (frame: (typeof frames)[number]): TrainingFrame => ({
+    id: frame.id,
+    source: sourceOf(dataset, frame),
+    truth: frame.truth.paths,
+  });
   return {
     training: frames.filter((frame) => !held.has(frame)).map(describe),
     validation: [...held].slice(0, MOST_HELD_OUT).map(describe),
-    identity: digest(JSON.stringify([frames.map(({ key }) => key), dataset.readings, await stampOf(...frames.flatMap(({ truth }) => truth.paths))])),
+    identity: digest(
+      JSON.stringify([
+        frames.map(({ key }) => key),
+        dataset.readings,
+        await stampOf(...frames.flatMap(({ truth }) => truth.paths)),
+      ]),
+    ),
     problems: problems.filter(({ path }) => unusable.has(path)),
   };
 }

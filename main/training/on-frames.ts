@@ -38,7 +38,12 @@ async function score(model: Model, frames: LabelledFrames): Promise<number[]> {
   const scores: number[] = [];
   for (let index = 0; index < frames.count; index++) {
     const { frame, truth } = await frames.load(index);
-    scores.push(intersectionOverUnion(threshold(predictor.saliency(await predictor.decode(await predictor.encode(frame)), frame)), threshold(truth)));
+    scores.push(
+      intersectionOverUnion(
+        threshold(predictor.saliency(await predictor.decode(await predictor.encode(frame)), frame)),
+        threshold(truth),
+      ),
+    );
   }
   await predictor.dispose();
   return scores;
@@ -55,16 +60,35 @@ async function startingModel({ start, seed, training }: FramesRequest): Promise<
   }
   const { architecture, backbone = BACKBONES[architecture.name].pretrained.repository } = start;
   const weights = fromImageNet(architecture, await loadPretrained(backbone), seed);
-  return { architecture, weights, origin: `Trained from ${basename(backbone)} on ${training.length} frames`, licence: 'Those of the ImageNet weights and of the training frames' };
+  return {
+    architecture,
+    weights,
+    origin: `Trained from ${basename(backbone)} on ${training.length} frames`,
+    licence: 'Those of the ImageNet weights and of the training frames',
+  };
 }
 
-async function taskFor({ architecture, weights }: Model, frames: LabelledFrames, request: FramesRequest): Promise<{ task: Task; steps: number }> {
-  if (architecture.name === 'studio') return { task: fineTuneTask(frames, await onnxRunner(frozenStage(0), stored(weights)), request.seed), steps: fineTuneSteps(frames.count) };
+async function taskFor(
+  { architecture, weights }: Model,
+  frames: LabelledFrames,
+  request: FramesRequest,
+): Promise<{ task: Task; steps: number }> {
+  if (architecture.name === 'studio')
+    return {
+      task: fineTuneTask(frames, await onnxRunner(frozenStage(0), stored(weights)), request.seed),
+      steps: fineTuneSteps(frames.count),
+    };
   const batch = request.batch ?? PAPER_RECIPE.batch;
-  return { task: paperTask(architecture, frames, batch, request.seed), steps: Math.ceil((PAPER_RECIPE.epochs * frames.count) / batch) };
+  return {
+    task: paperTask(architecture, frames, batch, request.seed),
+    steps: Math.ceil((PAPER_RECIPE.epochs * frames.count) / batch),
+  };
 }
 
-export async function trainOnFrames(request: FramesRequest, { emit, signal }: CallContext<TrainingEvent>): Promise<TrainingResult> {
+export async function trainOnFrames(
+  request: FramesRequest,
+  { emit, signal }: CallContext<TrainingEvent>,
+): Promise<TrainingResult> {
   const model = await startingModel(request);
   const validation = labelled(request.validation);
   const { task, steps: usualSteps } = await taskFor(model, labelled(request.training), request);
@@ -79,10 +103,19 @@ export async function trainOnFrames(request: FramesRequest, { emit, signal }: Ca
     everySeconds: model.architecture.name === 'studio' ? 15 : 300,
     async onStep(step, loss, current) {
       const validates = step < steps && step % Math.ceil(steps / VALIDATIONS) === 0 && validation.count > 0;
-      emit({ step, steps, loss, validation: validates ? mean(await score({ ...model, weights: current() }, validation)) : undefined });
+      emit({
+        step,
+        steps,
+        loss,
+        validation: validates ? mean(await score({ ...model, weights: current() }, validation)) : undefined,
+      });
     },
   });
   const after = await score(await readModel(request.out), validation);
   emit({ step: steps, steps, validation: mean(after) });
-  return { before: mean(before), after: mean(after), frames: request.validation.map(({ id }, i) => ({ id, before: before[i], after: after[i] })) };
+  return {
+    before: mean(before),
+    after: mean(after),
+    frames: request.validation.map(({ id }, i) => ({ id, before: before[i], after: after[i] })),
+  };
 }

@@ -11,15 +11,23 @@ import { CACHE_FOLDER } from '../paths';
 async function download(repository: string): Promise<string> {
   const path = join(CACHE_FOLDER, 'pretrained', `${repository.replace('/', '--')}.safetensors`);
   if (existsSync(path)) return path;
-  const response = await fetch(`${process.env.HF_ENDPOINT ?? 'https://huggingface.co'}/${repository}/resolve/main/model.safetensors`).catch(() => undefined);
-  if (!response?.ok) throw new Error(`${repository} could not be downloaded from Hugging Face${response ? ` (${response.status})` : ''}. Give its weights as a file with --backbone`);
+  const response = await fetch(
+    `${process.env.HF_ENDPOINT ?? 'https://huggingface.co'}/${repository}/resolve/main/model.safetensors`,
+  ).catch(() => undefined);
+  if (!response?.ok)
+    throw new Error(
+      `${repository} could not be downloaded from Hugging Face${response ? ` (${response.status})` : ''}. Give its weights as a file with --backbone`,
+    );
   await writeDurably(path, new Uint8Array(await response.arrayBuffer()));
   return path;
 }
 
 /** Weights from a `.safetensors` or `.pth` file, or by name from Hugging Face. */
 export async function loadPretrained(fileOrName: string): Promise<Weights> {
-  const path = !existsSync(fileOrName) && /^[\w-]+\/[\w.-]+$/.test(fileOrName) && !/\.(pth?|bin|safetensors)$/.test(fileOrName) ? await download(fileOrName) : fileOrName;
+  const path =
+    !existsSync(fileOrName) && /^[\w-]+\/[\w.-]+$/.test(fileOrName) && !/\.(pth?|bin|safetensors)$/.test(fileOrName)
+      ? await download(fileOrName)
+      : fileOrName;
   try {
     const bytes = await readFile(path);
     return path.endsWith('.safetensors') ? decodeSafetensors(bytes).weights : readCheckpoint(bytes);

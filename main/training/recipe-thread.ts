@@ -18,6 +18,9 @@ const inTurn = pLimit(1);
 parentPort?.on('message', (step: number) =>
   inTurn(async () => {
     const examples = await recipeBatch(data, frozen, request.seed, step);
-    parentPort?.postMessage(examples, examples.map(({ planes }) => planes.buffer as ArrayBuffer));
+    parentPort?.postMessage(
+      examples,
+      examples.map(({ planes }) => planes.buffer as ArrayBuffer),
+    );
   }),
 );

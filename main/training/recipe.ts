@@ -11,7 +11,8 @@ import { openRecipeData } from './recipe-data';
 import { trainToFile } from './run';
 
 const BATCHES_AHEAD = 2;
-const LICENCE = 'DINOv2-small is under Apache-2.0. DUTS and NLPR state no licence: treat these weights as being for research';
+const LICENCE =
+  'DINOv2-small is under Apache-2.0. DUTS and NLPR state no licence: treat these weights as being for research';
 
 /** Makes the shipped model from DINOv2-small and the public training sets. */
 export async function trainRecipe(request: RecipeRequest, { emit, signal }: CallContext<TrainingEvent>): Promise<void> {
@@ -29,7 +30,12 @@ export async function trainRecipe(request: RecipeRequest, { emit, signal }: Call
   const origin = `DINOv2-small and ${steps} steps on DUTS-TR, with invented depth and NLPR depth maps (${identity})`;
   try {
     const onStep = (step: number, loss: number): void => emit({ step, steps, loss });
-    await trainToFile(recipeTask(batchOf), { architecture: { name: 'studio' }, origin, licence: LICENCE, weights }, request, { steps, signal, identity, everySeconds: 120, onStep });
+    await trainToFile(
+      recipeTask(batchOf),
+      { architecture: { name: 'studio' }, origin, licence: LICENCE, weights },
+      request,
+      { steps, signal, identity, everySeconds: 120, onStep },
+    );
   } finally {
     await thread.terminate();
   }

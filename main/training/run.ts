@@ -7,7 +7,12 @@ import { writeDurably } from '../files';
 import type { RunRequest } from './protocol';
 
 /** Trains with a checkpoint beside the output, and writes the model once the run is complete. */
-export async function trainToFile(task: Task, model: Model, { out, seed, resume }: RunRequest, run: Omit<Run, 'seed' | 'checkpoint'> & { identity: string; everySeconds: number }): Promise<void> {
+export async function trainToFile(
+  task: Task,
+  model: Model,
+  { out, seed, resume }: RunRequest,
+  run: Omit<Run, 'seed' | 'checkpoint'> & { identity: string; everySeconds: number },
+): Promise<void> {
   const checkpoint = { path: `${out}.checkpoint`, identity: run.identity, resume, everySeconds: run.everySeconds };
   const weights = await train(task, model.weights, { ...run, seed, checkpoint });
   await writeDurably(out, encodeModel({ ...model, weights }));

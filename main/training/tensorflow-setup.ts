@@ -23,27 +23,62 @@ export function tensorFlowEnvironment(): NodeJS.ProcessEnv {
 /** Found by running it. */
 export function tensorFlowWorks(): Promise<boolean> {
   const script = `Object.assign(require('util'), { isNullOrUndefined: (x) => x == null, isArray: Array.isArray }); require('${PACKAGE}').scalar(2).square().dataSync()`;
-  return run(process.execPath, ['-e', script], { cwd: PACKAGE_ROOT, env: { ...process.env, ...tensorFlowEnvironment() } }).then(() => true, () => false);
+  return run(process.execPath, ['-e', script], {
+    cwd: PACKAGE_ROOT,
+    env: { ...process.env, ...tensorFlowEnvironment() },
+  }).then(
+    () => true,
+    () => false,
+  );
 }
 
 async function useOwnDownload(folder: string): Promise<void> {
-  const PATH = [join(folder, 'node_modules', '.bin'), join(folder, '..', '..', '.bin'), dirname(process.execPath), process.env.PATH].join(delimiter);
-  await run(process.execPath, ['scripts/install.js', 'gpu', 'download'], { cwd: folder, env: { ...process.env, PATH }, timeout: 30 * 60_000, maxBuffer: 2 ** 28 });
+  const PATH = [
+    join(folder, 'node_modules', '.bin'),
+    join(folder, '..', '..', '.bin'),
+    dirname(process.execPath),
+    process.env.PATH,
+  ].join(delimiter);
+  await run(process.execPath, ['scripts/install.js', 'gpu', 'download'], {
+    cwd: folder,
+    env: { ...process.env, PATH },
+    timeout: 30 * 60_000,
+    maxBuffer: 2 ** 28,
+  });
 }
 
 async function useCondaForge(folder: string): Promise<void> {
   if (!existsSync(join(CONDA_PREFIX, 'lib', 'libtensorflow.so'))) {
     await rm(CONDA_PREFIX, { recursive: true, force: true });
-    const create = ['create', '--yes', '--quiet', '--prefix', CONDA_PREFIX, '--override-channels', '--channel', 'conda-forge', CONDA_PACKAGE];
+    const create = [
+      'create',
+      '--yes',
+      '--quiet',
+      '--prefix',
+      CONDA_PREFIX,
+      '--override-channels',
+      '--channel',
+      'conda-forge',
+      CONDA_PACKAGE,
+    ];
     await run('micromamba', create).catch(() => run('conda', create));
   }
   const [libraries, output] = [join(CONDA_PREFIX, 'lib'), join(folder, 'lib', 'napi-v8')];
   await mkdir(output, { recursive: true });
   await run('c++', [
     ...['-std=c++17', '-O2', '-shared', '-fPIC', '-DNAPI_VERSION=8'],
-    ...[join(CONDA_PREFIX, 'include'), join(process.execPath, '..', '..', 'include', 'node')].map((path) => `-I${path}`),
+    ...[join(CONDA_PREFIX, 'include'), join(process.execPath, '..', '..', 'include', 'node')].map(
+      (path) => `-I${path}`,
+    ),
     ...['tfjs_backend.cc', 'tfjs_binding.cc'].map((name) => join(folder, 'binding', name)),
-    ...[`-L${libraries}`, '-ltensorflow', '-ltensorflow_framework', `-Wl,-rpath,${libraries}`, '-o', join(output, 'tfjs_binding.node')],
+    ...[
+      `-L${libraries}`,
+      '-ltensorflow',
+      '-ltensorflow_framework',
+      `-Wl,-rpath,${libraries}`,
+      '-o',
+      join(output, 'tfjs_binding.node'),
+    ],
   ]);
 }
 
@@ -54,7 +89,10 @@ export async function setUpTensorFlow(say: (step: string) => void): Promise<void
   try {
     folder = dirname(createRequire(import.meta.url).resolve(`${PACKAGE}/package.json`));
   } catch (cause) {
-    throw new Error(`TensorFlow's package is not installed. In ${PACKAGE_ROOT}, run \`npm install --ignore-scripts --no-save ${PACKAGE}\`, then \`bianet setup\``, { cause });
+    throw new Error(
+      `TensorFlow's package is not installed. In ${PACKAGE_ROOT}, run \`npm install --ignore-scripts --no-save ${PACKAGE}\`, then \`bianet setup\``,
+      { cause },
+    );
   }
   const routes: [string, (folder: string) => Promise<void>][] = [['Downloading TensorFlow', useOwnDownload]];
   if (process.platform === 'linux') routes.push(['Installing TensorFlow from conda-forge', useCondaForge]);

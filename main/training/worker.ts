@@ -5,8 +5,10 @@ import type { FramesRequest, RecipeRequest, TrainingEvent, TrainingResult } from
 
 // Imported on demand, so that a missing TensorFlow comes back as a message and not as a crash.
 const trainingMethods = {
-  onFrames: async (request: FramesRequest, context: CallContext<TrainingEvent>): Promise<TrainingResult> => (await import('./on-frames')).trainOnFrames(request, context),
-  recipe: async (request: RecipeRequest, context: CallContext<TrainingEvent>): Promise<void> => (await import('./recipe')).trainRecipe(request, context),
+  onFrames: async (request: FramesRequest, context: CallContext<TrainingEvent>): Promise<TrainingResult> =>
+    (await import('./on-frames')).trainOnFrames(request, context),
+  recipe: async (request: RecipeRequest, context: CallContext<TrainingEvent>): Promise<void> =>
+    (await import('./recipe')).trainRecipe(request, context),
 };
 export type TrainingMethods = typeof trainingMethods;
 

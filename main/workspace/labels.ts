@@ -27,7 +27,10 @@ export interface OpenOptions {
 export async function openLabelling(folder: string, options: OpenOptions = {}): Promise<Labelling> {
   const workspace = await Workspace.open(await workspaceFolderOf(resolve(folder), options.workspace));
   const { layout, depth } = workspace.settings;
-  return { workspace, dataset: await scanDataset(folder, { layout: options.layout ?? layout, depth: { ...depth, ...options.depth } }) };
+  return {
+    workspace,
+    dataset: await scanDataset(folder, { layout: options.layout ?? layout, depth: { ...depth, ...options.depth } }),
+  };
 }
 
 export async function openFrames(folder: string, options?: OpenOptions): Promise<Labelling> {

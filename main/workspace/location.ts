@@ -15,7 +15,10 @@ export async function workspaceFolderOf(root: string, requested?: string): Promi
   const aside = join(homeFolder(), 'workspaces', `${basename(root)}-${digest(root)}`);
   if (existsSync(aside)) return aside;
   if (existsSync(inside)) return inside;
-  return access(root, constants.W_OK).then(() => inside, () => aside);
+  return access(root, constants.W_OK).then(
+    () => inside,
+    () => aside,
+  );
 }
 
 export function rememberWorkspace(root: string, folder: string): Promise<void> {

@@ -10,7 +10,12 @@ import { writeWhole } from '../files';
 
 export type Prediction = Assessment & { saliency: Saliency };
 
-const entrySchema = z.object({ key: z.string(), stamp: z.string(), risk: z.number(), reasons: z.array(z.enum(Object.keys(REASONS) as Reason[])) });
+const entrySchema = z.object({
+  key: z.string(),
+  stamp: z.string(),
+  risk: z.number(),
+  reasons: z.array(z.enum(Object.keys(REASONS) as Reason[])),
+});
 type Entry = z.infer<typeof entrySchema>;
 
 function parseEntry(line: string): Entry[] {
@@ -42,7 +47,10 @@ export class PredictionCache {
   async get(key: string, stamp: string): Promise<Prediction | undefined> {
     const entry = this.entries.get(key);
     if (entry?.stamp !== stamp) return undefined;
-    return readSaliency(join(this.folder, `${key}.png`)).then((saliency) => ({ saliency, risk: entry.risk, reasons: entry.reasons }), () => undefined);
+    return readSaliency(join(this.folder, `${key}.png`)).then(
+      (saliency) => ({ saliency, risk: entry.risk, reasons: entry.reasons }),
+      () => undefined,
+    );
   }
 
   async put(key: string, stamp: string, { saliency, risk, reasons }: Prediction): Promise<void> {

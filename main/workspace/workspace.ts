@@ -44,7 +44,13 @@ export type SaveResult = { review: Review; conflict: boolean };
 
 const UNREVIEWED = reviewSchema.parse({});
 /** A lock that a killed process left behind is taken over after two seconds. */
-const LOCKING = { realpath: false, stale: 2000, update: 1000, onCompromised: (): void => {}, retries: { retries: 60, minTimeout: 10, maxTimeout: 100 } };
+const LOCKING = {
+  realpath: false,
+  stale: 2000,
+  update: 1000,
+  onCompromised: (): void => {},
+  retries: { retries: 60, minTimeout: 10, maxTimeout: 100 },
+};
 
 /** The user's work on one dataset, as plain files named after each frame's colour image. */
 export class Workspace {
@@ -60,13 +66,20 @@ export class Workspace {
   static async open(folder: string): Promise<Workspace> {
     const marker = join(folder, WORKSPACE_MARKER);
     const { format = WORKSPACE_FORMAT } = (await readJson(marker, z.object({ format: z.int() }))) ?? {};
-    if (format > WORKSPACE_FORMAT) throw new Error(`The workspace in ${folder} has format ${format}, which needs a newer version of BiANet Studio`);
+    if (format > WORKSPACE_FORMAT)
+      throw new Error(`The workspace in ${folder} has format ${format}, which needs a newer version of BiANet Studio`);
     const workspace = new Workspace(folder, (await readJson(marker, settingsSchema)) ?? settingsSchema.parse({}));
     const names = (await unlessMissing(readdir(join(folder, 'reviews'), { recursive: true }))) ?? [];
-    await forEachItem(names.filter((name) => name.endsWith('.json')), 16, async (name) => {
-      const colour = name.slice(0, -'.json'.length).replaceAll(sep, '/');
-      await workspace.refresh({ colour, key: keyOf(colour) }).catch((error: unknown) => workspace.problems.push(problemOf(error, name)));
-    });
+    await forEachItem(
+      names.filter((name) => name.endsWith('.json')),
+      16,
+      async (name) => {
+        const colour = name.slice(0, -'.json'.length).replaceAll(sep, '/');
+        await workspace
+          .refresh({ colour, key: keyOf(colour) })
+          .catch((error: unknown) => workspace.problems.push(problemOf(error, name)));
+      },
+    );
     return workspace;
   }
 
@@ -92,13 +105,16 @@ export class Workspace {
   }
 
   async create(): Promise<void> {
-    if (!existsSync(join(this.folder, WORKSPACE_MARKER))) await writeJson(join(this.folder, WORKSPACE_MARKER), this.settings);
+    if (!existsSync(join(this.folder, WORKSPACE_MARKER)))
+      await writeJson(join(this.folder, WORKSPACE_MARKER), this.settings);
   }
 
   async configure(change: Partial<WorkspaceSettings>): Promise<void> {
     const marker = join(this.folder, WORKSPACE_MARKER);
     this.settings = { ...this.settings, ...change };
-    await this.locked(marker, async () => writeJson(marker, { ...((await readJson(marker, settingsSchema)) ?? this.settings), ...change }));
+    await this.locked(marker, async () =>
+      writeJson(marker, { ...((await readJson(marker, settingsSchema)) ?? this.settings), ...change }),
+    );
   }
 
   async save(frame: FrameFiles, change: Change): Promise<SaveResult> {
@@ -119,12 +135,20 @@ export class Workspace {
       };
       // An edit that was undone leaves the frame accepted.
       const last = before.accepted.at(-1);
-      if (review.state === 'edited' && last && png?.equals((await unlessMissing(readFile(this.acceptedMaskOf(frame, last.revision)))) ?? Buffer.of())) review.state = 'accepted';
+      if (
+        review.state === 'edited' &&
+        last &&
+        png?.equals((await unlessMissing(readFile(this.acceptedMaskOf(frame, last.revision)))) ?? Buffer.of())
+      )
+        review.state = 'accepted';
       const writeMask = async (): Promise<void> => png && writeDurably(this.pathOf('masks', frame, '.png'), png);
       // The order makes a crash harmless: a frame never counts as accepted with a mask that was not.
       if (change.state === 'accepted') {
         if (!png || !change.work) throw new Error('A frame cannot be accepted without its mask');
-        review.accepted = [...before.accepted, { revision: review.revision, at: new Date().toISOString(), origin: change.work.origin }];
+        review.accepted = [
+          ...before.accepted,
+          { revision: review.revision, at: new Date().toISOString(), origin: change.work.origin },
+        ];
         await writeDurably(this.acceptedMaskOf(frame, review.revision), png);
       }
       if (review.state === 'accepted') {
@@ -144,9 +168,12 @@ export class Workspace {
     if (isWithin(this.folder, folder)) throw new Error('The new place must lie outside the present workspace');
     if ((await unlessMissing(readdir(folder)))?.length) throw new Error(`${folder} is not empty`);
     // File by file, because a copied folder would keep the permissions that made the old place unusable.
-    for (const entry of existsSync(this.folder) ? await readdir(this.folder, { recursive: true, withFileTypes: true }) : []) {
+    for (const entry of existsSync(this.folder)
+      ? await readdir(this.folder, { recursive: true, withFileTypes: true })
+      : []) {
       const path = join(entry.parentPath, entry.name);
-      if (entry.isFile() && !isWithin(join(this.folder, 'predictions'), path)) await writeDurably(join(folder, relative(this.folder, path)), await readFile(path));
+      if (entry.isFile() && !isWithin(join(this.folder, 'predictions'), path))
+        await writeDurably(join(folder, relative(this.folder, path)), await readFile(path));
     }
     await writeJson(join(folder, WORKSPACE_MARKER), this.settings);
     return Workspace.open(folder);

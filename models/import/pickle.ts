@@ -21,7 +21,10 @@ export function readPickle(bytes: Buffer, start: number, hooks: Hooks): { value:
     return bytes.subarray(at, (at += length));
   };
   const unsigned = (length: number): number => take(length).readUIntLE(0, length);
-  const line = (): string => take(Math.max(1, bytes.indexOf('\n', at) - at + 1)).toString().trimEnd();
+  const line = (): string =>
+    take(Math.max(1, bytes.indexOf('\n', at) - at + 1))
+      .toString()
+      .trimEnd();
   const pop = (count: number): unknown[] => {
     if (stack.length < count) throw new Error('the file is damaged');
     return stack.splice(stack.length - count);
@@ -47,7 +50,11 @@ export function readPickle(bytes: Buffer, start: number, hooks: Hooks): { value:
     if (!(callee instanceof Global) || !Array.isArray(parameters)) throw new Error('the file is damaged');
     push(hooks.call(callee.name, parameters));
   };
-  const long = (digits: Buffer): bigint => BigInt.asIntN(8 * digits.length, digits.reduceRight((value, digit) => (value << 8n) | BigInt(digit), 0n));
+  const long = (digits: Buffer): bigint =>
+    BigInt.asIntN(
+      8 * digits.length,
+      digits.reduceRight((value, digit) => (value << 8n) | BigInt(digit), 0n),
+    );
 
   const opcodes: Record<string, () => unknown> = {
     '\x80': () => take(1),
@@ -84,7 +91,14 @@ export function readPickle(bytes: Buffer, start: number, hooks: Hooks): { value:
     h: () => push(memo.get(unsigned(1))),
     j: () => push(memo.get(unsigned(4))),
     c: () => push(new Global(`${line()}.${line()}`)),
-    '\x93': () => push(new Global(pop(2).filter((part) => typeof part === 'string').join('.'))),
+    '\x93': () =>
+      push(
+        new Global(
+          pop(2)
+            .filter((part) => typeof part === 'string')
+            .join('.'),
+        ),
+      ),
     Q: () => push(hooks.persistent(pop(1)[0])),
     R: call,
     '\x81': call,

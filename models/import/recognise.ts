@@ -21,10 +21,16 @@ export function recognise(weights: Weights, origin: string): Model {
   const has = (pattern: RegExp): boolean => names.some((tensor) => pattern.test(tensor));
   const architecture: PaperArchitecture = {
     name,
-    mbamLevels: new Set(names.filter((tensor) => tensor.includes('.aspp1.')).map((tensor) => tensor.split('.')[1])).size,
+    mbamLevels: new Set(names.filter((tensor) => tensor.includes('.aspp1.')).map((tensor) => tensor.split('.')[1]))
+      .size,
     depth: has(/^dep_/),
     foregroundFirst: has(/\.(ori|ff)_/),
     backgroundFirst: has(/\.(rev|bf)_/),
   };
-  return { architecture, origin, licence: 'That of the imported checkpoint', weights: weightsFor(architecture, stored(weights)) };
+  return {
+    architecture,
+    origin,
+    licence: 'That of the imported checkpoint',
+    weights: weightsFor(architecture, stored(weights)),
+  };
 }

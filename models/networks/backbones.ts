@@ -22,7 +22,15 @@ function vgg(convsPerBlock: number[], repository: string): Backbone {
       const sides = [];
       let layer = 0;
       for (const [block, convs] of convsPerBlock.entries()) {
-        for (let i = 0; i < convs; i++, layer += 2) image = convUnit(ops, `${stream}_sout.vgg`, image, { out: Math.min(512, 64 << block), kernel: 3 }, false, layer);
+        for (let i = 0; i < convs; i++, layer += 2)
+          image = convUnit(
+            ops,
+            `${stream}_sout.vgg`,
+            image,
+            { out: Math.min(512, 64 << block), kernel: 3 },
+            false,
+            layer,
+          );
         sides.push(image);
         image = ops.maxPool(image, { kernel: 2 });
         layer++;
@@ -46,7 +54,9 @@ type Block = <T>(ops: Ops<T>, name: string, x: T, planes: number, stride: number
 const bottleneck: Block = (ops, name, x, planes, stride, first) => {
   const narrow = ops.relu(normedConv(ops, `${name}.conv1`, `${name}.bn1`, x, planes, 1));
   const mixed = ops.relu(normedConv(ops, `${name}.conv2`, `${name}.bn2`, narrow, planes, 3, stride));
-  const shortcut = first ? normedConv(ops, `${name}.downsample.0`, `${name}.downsample.1`, x, 4 * planes, 1, stride) : x;
+  const shortcut = first
+    ? normedConv(ops, `${name}.downsample.0`, `${name}.downsample.1`, x, 4 * planes, 1, stride)
+    : x;
   return ops.relu(ops.add(normedConv(ops, `${name}.conv3`, `${name}.bn3`, mixed, 4 * planes, 1), shortcut));
 };
 
@@ -62,7 +72,9 @@ const res2Block: Block = (ops, name, x, planes, stride, first) => {
   if (first) slices[3] = ops.averagePool(slices[3], { kernel: 3, stride, padding: 1 });
   const pooled = stride > 1 ? ops.averagePool(x, { kernel: stride }) : x;
   const shortcut = first ? normedConv(ops, `${name}.downsample.1`, `${name}.downsample.2`, pooled, 4 * planes, 1) : x;
-  return ops.relu(ops.add(normedConv(ops, `${name}.conv3`, `${name}.bn3`, ops.concat(slices), 4 * planes, 1), shortcut));
+  return ops.relu(
+    ops.add(normedConv(ops, `${name}.conv3`, `${name}.bn3`, ops.concat(slices), 4 * planes, 1), shortcut),
+  );
 };
 
 function residual(stem: [conv: string, norm: string, out: number][], block: Block, repository: string): Backbone {
@@ -71,15 +83,20 @@ function residual(stem: [conv: string, norm: string, out: number][], block: Bloc
     pretrained: { repository, rename: (name, stream) => `${stream}_stream.backbone.${name}` },
     stream(ops, stream, image) {
       const name = `${stream}_stream.backbone`;
-      let x = stem.reduce((input, [conv, norm, out]) => ops.relu(normedConv(ops, `${name}.${conv}`, `${name}.${norm}`, input, out, 3)), image);
+      let x = stem.reduce(
+        (input, [conv, norm, out]) => ops.relu(normedConv(ops, `${name}.${conv}`, `${name}.${norm}`, input, out, 3)),
+        image,
+      );
       const sides = [x];
       x = ops.maxPool(x, { kernel: 3, stride: 2, padding: 1 });
       for (const [layer, blocks] of [3, 4, 6, 3].entries()) {
-        for (let i = 0; i < blocks; i++) x = block(ops, `${name}.layer${layer + 1}.${i}`, x, 64 << layer, layer > 0 && i === 0 ? 2 : 1, i === 0);
+        for (let i = 0; i < blocks; i++)
+          x = block(ops, `${name}.layer${layer + 1}.${i}`, x, 64 << layer, layer > 0 && i === 0 ? 2 : 1, i === 0);
         sides.push(x);
       }
       x = ops.maxPool(x, { kernel: 2 });
-      for (const layer of [1, 4]) x = convUnit(ops, `${stream}_stream.toplayer`, x, { out: 32, kernel: 5, padding: 3 }, true, layer);
+      for (const layer of [1, 4])
+        x = convUnit(ops, `${stream}_stream.toplayer`, x, { out: 32, kernel: 5, padding: 3 }, true, layer);
       return [...sides, x];
     },
     globalHead(ops, of, features) {
@@ -92,8 +109,24 @@ function residual(stem: [conv: string, norm: string, out: number][], block: Bloc
 export const BACKBONES = {
   vgg16: vgg([2, 2, 3, 3, 3], 'timm/vgg16.tv_in1k'),
   vgg11: vgg([1, 1, 2, 2, 2], 'timm/vgg11.tv_in1k'),
-  resnet50: residual([['conv1', 'bn1', 64], ['conv2', 'bn2', 64], ['conv3', 'bn3', 128]], bottleneck, 'timm/resnet50.a1_in1k'),
-  res2net50: residual([['conv1.0', 'conv1.1', 32], ['conv1.3', 'conv1.4', 32], ['conv1.6', 'bn1', 64]], res2Block, 'timm/res2net50d.in1k'),
+  resnet50: residual(
+    [
+      ['conv1', 'bn1', 64],
+      ['conv2', 'bn2', 64],
+      ['conv3', 'bn3', 128],
+    ],
+    bottleneck,
+    'timm/resnet50.a1_in1k',
+  ),
+  res2net50: residual(
+    [
+      ['conv1.0', 'conv1.1', 32],
+      ['conv1.3', 'conv1.4', 32],
+      ['conv1.6', 'bn1', 64],
+    ],
+    res2Block,
+    'timm/res2net50d.in1k',
+  ),
 } satisfies Record<string, Backbone>;
 export type BackboneName = keyof typeof BACKBONES;
 export const BACKBONE_NAMES = Object.keys(BACKBONES) as [BackboneName, ...BackboneName[]];

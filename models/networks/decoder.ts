@@ -40,7 +40,8 @@ export const PLAIN_STYLE: DecoderStyle = {
   batchNorm: false,
   residualKernel: 3,
   level: (index) => `td_layers.${index}.resi_layer`,
-  branch: (branch, multiScale) => `${{ foreground: 'ori', background: 'rev', plain: 'plain' }[branch]}_${multiScale ? 'aspp' : 'conv'}`,
+  branch: (branch, multiScale) =>
+    `${{ foreground: 'ori', background: 'rev', plain: 'plain' }[branch]}_${multiScale ? 'aspp' : 'conv'}`,
   layers: { reduce: 'conv1x1', join: 'out_layer', residual: 'out_layer.2' },
 };
 
@@ -66,8 +67,11 @@ export function convUnit<T>(ops: Ops<T>, name: string, x: T, options: ConvOption
 function bilateralAttention<T>(ops: Ops<T>, name: string, level: Level<T>, guess: T, options: DecoderOptions): T {
   const { multiScale, width } = level;
   const { style } = options;
-  const unit = (layer: string, x: T, kernel: number, dilation = 1): T => convUnit(ops, `${name}.${layer}`, x, { out: width, kernel, dilation }, style.batchNorm);
-  const features = multiScale ? level.features : ops.conv(`${name}.${style.layers.reduce}`, level.features, { out: width, kernel: 1 });
+  const unit = (layer: string, x: T, kernel: number, dilation = 1): T =>
+    convUnit(ops, `${name}.${layer}`, x, { out: width, kernel, dilation }, style.batchNorm);
+  const features = multiScale
+    ? level.features
+    : ops.conv(`${name}.${style.layers.reduce}`, level.features, { out: width, kernel: 1 });
   const foreground = ops.sigmoid(guess);
   const branches: [Branch, T][] = [];
   if (options.foregroundFirst) branches.push(['foreground', ops.mul(features, foreground)]);
@@ -75,7 +79,9 @@ function bilateralAttention<T>(ops: Ops<T>, name: string, level: Level<T>, guess
   if (branches.length === 0) branches.push(['plain', features]);
   const parts = branches.flatMap(([branch, attended]) => {
     const layer = style.branch(branch, multiScale);
-    return multiScale ? MBAM_DILATIONS.map((dilation, i) => unit(`${layer}.aspp${i + 1}`, attended, i ? 3 : 1, dilation)) : [unit(layer, attended, 3)];
+    return multiScale
+      ? MBAM_DILATIONS.map((dilation, i) => unit(`${layer}.aspp${i + 1}`, attended, i ? 3 : 1, dilation))
+      : [unit(layer, attended, 3)];
   });
   return unit(style.layers.join, ops.concat(parts), 3);
 }
@@ -89,7 +95,11 @@ export function refine<T>(ops: Ops<T>, coarse: T, levels: Level<T>[], options: D
     const name = style.level(index);
     const guess = ops.resize(logits.at(-1) ?? coarse, ops.side(level.features), options.alignCorners);
     hidden = bilateralAttention(ops, name, level, guess, options);
-    const residual = ops.conv(`${name}.${style.layers.residual}`, hidden, { out: 1, kernel: style.residualKernel, gain: RESIDUAL_GAIN });
+    const residual = ops.conv(`${name}.${style.layers.residual}`, hidden, {
+      out: 1,
+      kernel: style.residualKernel,
+      gain: RESIDUAL_GAIN,
+    });
     logits.push(ops.add(guess, residual));
   });
   return { logits, hidden };

@@ -8,14 +8,26 @@ export const DINO_TOKENS = DINO.grid ** 2;
 
 /** The class token, then one token for each patch of a normalised image. */
 export function embedPatches<T>(ops: Ops<T>, colour: T): T {
-  const patches = ops.conv('backbone.patches', colour, { out: DINO.width, kernel: DINO.patch, stride: DINO.patch, padding: 0 });
-  const placed = ops.add(ops.toTokens(patches), ops.parameter('backbone.positions', [1, DINO_TOKENS, DINO.width], { deviation: 0.02 }));
+  const patches = ops.conv('backbone.patches', colour, {
+    out: DINO.width,
+    kernel: DINO.patch,
+    stride: DINO.patch,
+    padding: 0,
+  });
+  const placed = ops.add(
+    ops.toTokens(patches),
+    ops.parameter('backbone.positions', [1, DINO_TOKENS, DINO.width], { deviation: 0.02 }),
+  );
   return ops.prependToken(ops.parameter('backbone.class_token', [1, 1, DINO.width], { deviation: 0.02 }), placed);
 }
 
 export function runBlocks<T>(ops: Ops<T>, tokens: T, from: number, to: number): T {
   for (let block = from; block < to; block++) {
-    tokens = transformerBlock(ops, `backbone.blocks.${block}`, tokens, { heads: 6, hidden: 4 * DINO.width, layerScale: true });
+    tokens = transformerBlock(ops, `backbone.blocks.${block}`, tokens, {
+      heads: 6,
+      hidden: 4 * DINO.width,
+      layerScale: true,
+    });
   }
   return tokens;
 }
@@ -38,7 +50,8 @@ function resizePositions(table: Float32Array): FloatTensor {
   for (let token = 0; token < DINO_TOKENS; token++) {
     for (const [row, rowWeight] of cubicTaps(Math.floor(token / grid), from, grid)) {
       for (const [column, columnWeight] of cubicTaps(token % grid, from, grid)) {
-        for (let c = 0; c < width; c++) data[token * width + c] += rowWeight * columnWeight * table[(row * from + column) * width + c];
+        for (let c = 0; c < width; c++)
+          data[token * width + c] += rowWeight * columnWeight * table[(row * from + column) * width + c];
       }
     }
   }
@@ -57,23 +70,33 @@ export function convertDinoWeights(published: Weights): Weights {
     for (const part of ['weight', 'bias']) weights.set(`${name}.${part}`, take(`${source}.${part}`));
   };
   const joinLinear = (name: string, sources: string[]): void => {
-    const joined = (part: string): Float32Array => Float32Array.from(sources.flatMap((source) => [...take(`${source}.${part}`).data]));
+    const joined = (part: string): Float32Array =>
+      Float32Array.from(sources.flatMap((source) => [...take(`${source}.${part}`).data]));
     const [rows, bias] = [joined('weight'), joined('bias')];
     const [outputs, inputs] = [bias.length, rows.length / bias.length];
-    weights.set(`${name}.weight`, { shape: [inputs, outputs], data: rows.map((_, i) => rows[(i % outputs) * inputs + Math.floor(i / outputs)]) });
+    weights.set(`${name}.weight`, {
+      shape: [inputs, outputs],
+      data: rows.map((_, i) => rows[(i % outputs) * inputs + Math.floor(i / outputs)]),
+    });
     weights.set(`${name}.bias`, { shape: [outputs], data: bias });
   };
 
   const positions = take('embeddings.position_embeddings').data;
   weights.set('backbone.positions', resizePositions(positions.subarray(DINO.width)));
-  weights.set('backbone.class_token', { shape: [1, 1, DINO.width], data: take('embeddings.cls_token').data.map((value, i) => value + positions[i]) });
+  weights.set('backbone.class_token', {
+    shape: [1, 1, DINO.width],
+    data: take('embeddings.cls_token').data.map((value, i) => value + positions[i]),
+  });
   copyLayer('backbone.patches', 'embeddings.patch_embeddings.projection');
   copyLayer('backbone.norm', 'layernorm');
   for (let block = 0; block < DINO.blocks; block++) {
     const [name, source] = [`backbone.blocks.${block}`, `encoder.layer.${block}`];
     copyLayer(`${name}.norm1`, `${source}.norm1`);
     copyLayer(`${name}.norm2`, `${source}.norm2`);
-    joinLinear(`${name}.qkv`, ['query', 'key', 'value'].map((part) => `${source}.attention.attention.${part}`));
+    joinLinear(
+      `${name}.qkv`,
+      ['query', 'key', 'value'].map((part) => `${source}.attention.attention.${part}`),
+    );
     joinLinear(`${name}.attended`, [`${source}.attention.output.dense`]);
     joinLinear(`${name}.expand`, [`${source}.mlp.fc1`]);
     joinLinear(`${name}.contract`, [`${source}.mlp.fc2`]);

@@ -25,11 +25,23 @@ export function paperStage(architecture: PaperArchitecture): Stage<'rgb' | 'dep'
     run(ops, inputs) {
       const names = architecture.depth ? (['rgb', 'dep'] as const) : (['rgb'] as const);
       const streams = names.map((stream) => backbone.stream(ops, stream, inputs[stream]));
-      const [top, ...sides] = streams[0].map((_, level) => ops.concat(streams.map((stream) => stream[level]))).reverse();
+      const [top, ...sides] = streams[0]
+        .map((_, level) => ops.concat(streams.map((stream) => stream[level])))
+        .reverse();
       const s6 = backbone.globalHead(ops, 'rgbd', top);
-      const [colour, depth = colour] = names.map((stream, i) => backbone.globalHead(ops, stream, streams[i][sides.length]));
-      const levels = sides.map((features, index) => ({ features, multiScale: index < architecture.mbamLevels, width: 32 }));
-      const [s5, s4, s3, s2, s1] = refine(ops, s6, levels, { ...architecture, style: backbone.style, alignCorners: true }).logits;
+      const [colour, depth = colour] = names.map((stream, i) =>
+        backbone.globalHead(ops, stream, streams[i][sides.length]),
+      );
+      const levels = sides.map((features, index) => ({
+        features,
+        multiScale: index < architecture.mbamLevels,
+        width: 32,
+      }));
+      const [s5, s4, s3, s2, s1] = refine(ops, s6, levels, {
+        ...architecture,
+        style: backbone.style,
+        alignCorners: true,
+      }).logits;
       return { s1, s2, s3, s4, s5, s6, colour, depth };
     },
   };

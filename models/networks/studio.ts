@@ -24,8 +24,13 @@ export function frozenStage(tunedBlocks: number): Stage<'colour', Tap> {
     run(ops, { colour }) {
       const early = runBlocks(ops, embedPatches(ops, ops.resize(colour, DINO.grid * DINO.patch, false)), 0, EARLY_TAP);
       const middle = runBlocks(ops, early, EARLY_TAP, MIDDLE_TAP);
-      const patchesOf = (tokens: typeof early): typeof early => ops.standardise(ops.sliceTokens(tokens, 1, DINO_TOKENS));
-      return { early: patchesOf(early), middle: patchesOf(middle), last: runBlocks(ops, middle, MIDDLE_TAP, DINO.blocks - tunedBlocks) };
+      const patchesOf = (tokens: typeof early): typeof early =>
+        ops.standardise(ops.sliceTokens(tokens, 1, DINO_TOKENS));
+      return {
+        early: patchesOf(early),
+        middle: patchesOf(middle),
+        last: runBlocks(ops, middle, MIDDLE_TAP, DINO.blocks - tunedBlocks),
+      };
     },
   };
 }
@@ -33,7 +38,11 @@ export function frozenStage(tunedBlocks: number): Stage<'colour', Tap> {
 /** The rest of the semantic stream. It sees colour alone, so a frame's clicks all share its result. */
 export function tunedStage(tunedBlocks: number): Stage<Tap, Semantic> {
   return {
-    inputs: { early: [DINO_TOKENS, DINO.width], middle: [DINO_TOKENS, DINO.width], last: [DINO_TOKENS + 1, DINO.width] },
+    inputs: {
+      early: [DINO_TOKENS, DINO.width],
+      middle: [DINO_TOKENS, DINO.width],
+      last: [DINO_TOKENS + 1, DINO.width],
+    },
     run(ops, { early, middle, last }) {
       const top = ops.layerNorm('backbone.norm', runBlocks(ops, last, DINO.blocks - tunedBlocks, DINO.blocks));
       const taps = ops.concat([early, middle, ops.affine(ops.sliceTokens(top, 1, DINO_TOKENS), 0.5, 0)]);
@@ -67,7 +76,8 @@ export const decoderStage: Stage<Semantic | 'planes', Head> = {
   },
   run<T>(ops: Ops<T>, { planes, context, affinity, detail }: Record<Semantic | 'planes', T>): Record<Head, T> {
     const halve = (name: string, x: T, out: number): T => ops.relu(ops.conv(name, x, { out, kernel: 4, stride: 2 }));
-    const mix = (name: string, x: T, dilation = 1): T => ops.relu(ops.conv(name, x, { out: ops.channels(x), kernel: 3, dilation }));
+    const mix = (name: string, x: T, dilation = 1): T =>
+      ops.relu(ops.conv(name, x, { out: ops.channels(x), kernel: 3, dilation }));
     const project = (name: string, x: T, out: number, gain = 0.7): T => ops.conv(name, x, { out, kernel: 1, gain });
     const enlarge = (name: string, x: T, out: number): T => ops.resize(project(name, x, out), 2 * ops.side(x), false);
 
@@ -82,8 +92,12 @@ export const decoderStage: Stage<Semantic | 'planes', Head> = {
     const hints = ops.averagePool(ops.slice(quarter, PLANES.hints, 3), { kernel: 4 });
     const cues = ops.concat([light5, depth, ops.affine(hints, 2, 0), likenessToHints(ops, affinity, hints)]);
 
-    let tokens = ops.add(context, ops.toTokens(ops.conv('global.cues', cues, { out: WIDTHS.context, kernel: 3, gain: 0.5 })));
-    for (const block of [0, 1]) tokens = transformerBlock(ops, `global.blocks.${block}`, tokens, { heads: 2, hidden: 256, layerScale: false });
+    let tokens = ops.add(
+      context,
+      ops.toTokens(ops.conv('global.cues', cues, { out: WIDTHS.context, kernel: 3, gain: 0.5 })),
+    );
+    for (const block of [0, 1])
+      tokens = transformerBlock(ops, `global.blocks.${block}`, tokens, { heads: 2, hidden: 256, layerScale: false });
     const top = ops.toImage(ops.layerNorm('global.norm', tokens));
     const s6 = project('global.out', top, 1, 0.1);
 
@@ -97,11 +111,25 @@ export const decoderStage: Stage<Semantic | 'planes', Head> = {
       { features: level3, multiScale: false, width: 16 },
       { features: level2, multiScale: false, width: 16 },
     ];
-    const { logits, hidden } = refine(ops, s6, levels, { style: PLAIN_STYLE, foregroundFirst: true, backgroundFirst: true, alignCorners: false });
+    const { logits, hidden } = refine(ops, s6, levels, {
+      style: PLAIN_STYLE,
+      foregroundFirst: true,
+      backgroundFirst: true,
+      alignCorners: false,
+    });
     const [s5, s4, s3, s2] = logits;
     // The last doubling predicts four pixels from each, at a fraction of the cost of a level at full size.
     const s1 = ops.add(ops.resize(s2, STUDIO_SIDE, false), ops.depthToSpace(project('subpixel', hidden, 4, 0.1)));
-    return { s1, s2, s3, s4, s5, s6, colour: project('colour.out', ops.toImage(context), 1, 0.1), depth: project('depth.out', depth, 1, 0.1) };
+    return {
+      s1,
+      s2,
+      s3,
+      s4,
+      s5,
+      s6,
+      colour: project('colour.out', ops.toImage(context), 1, 0.1),
+      depth: project('depth.out', depth, 1, 0.1),
+    };
   },
 };
 

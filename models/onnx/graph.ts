@@ -16,11 +16,16 @@ export type Attributes = Record<string, number | number[] | string | { float: nu
 function attribute(name: string, value: Attributes[string]): Onnx.IAttributeProto {
   if (typeof value === 'number') return { name, type: AttributeType.INT, i: value };
   if (typeof value === 'string') return { name, type: AttributeType.STRING, s: Buffer.from(value) };
-  return Array.isArray(value) ? { name, type: AttributeType.INTS, ints: value } : { name, type: AttributeType.FLOAT, f: value.float };
+  return Array.isArray(value)
+    ? { name, type: AttributeType.INTS, ints: value }
+    : { name, type: AttributeType.FLOAT, f: value.float };
 }
 
 function describe(name: string, shape: number[]): Onnx.IValueInfoProto {
-  return { name, type: { tensorType: { elemType: DataType.FLOAT, shape: { dim: [1, ...shape].map((dimValue) => ({ dimValue })) } } } };
+  return {
+    name,
+    type: { tensorType: { elemType: DataType.FLOAT, shape: { dim: [1, ...shape].map((dimValue) => ({ dimValue })) } } },
+  };
 }
 
 /** Collects nodes and constants, and writes them as an ONNX file. */
@@ -29,8 +34,14 @@ export class Graph {
   private readonly constants = new Map<string, Onnx.ITensorProto>();
 
   constant(name: string, dims: number[], data: Float32Array | Int8Array | BigInt64Array): string {
-    const dataType = data instanceof Float32Array ? DataType.FLOAT : data instanceof Int8Array ? DataType.INT8 : DataType.INT64;
-    this.constants.set(name, { name, dims, dataType, rawData: new Uint8Array(data.buffer, data.byteOffset, data.byteLength) });
+    const dataType =
+      data instanceof Float32Array ? DataType.FLOAT : data instanceof Int8Array ? DataType.INT8 : DataType.INT64;
+    this.constants.set(name, {
+      name,
+      dims,
+      dataType,
+      rawData: new Uint8Array(data.buffer, data.byteOffset, data.byteLength),
+    });
     return name;
   }
 
@@ -44,7 +55,12 @@ export class Graph {
 
   multiple(opType: string, inputs: string[], count: number, attributes: Attributes = {}): string[] {
     const output = Array.from({ length: count }, (_, i) => `${opType}_${this.nodes.length}_${i}`);
-    this.nodes.push({ opType, input: inputs, output, attribute: Object.entries(attributes).map(([name, value]) => attribute(name, value)) });
+    this.nodes.push({
+      opType,
+      input: inputs,
+      output,
+      attribute: Object.entries(attributes).map(([name, value]) => attribute(name, value)),
+    });
     return output;
   }
 
@@ -54,7 +70,11 @@ export class Graph {
 
   /** Leaves out whatever the outputs do not need. */
   encode(inputs: Record<string, number[]>, outputs: Record<string, Node>): Uint8Array {
-    const node: Onnx.INodeProto[] = Object.entries(outputs).map(([name, from]) => ({ opType: 'Identity', input: [from.name], output: [name] }));
+    const node: Onnx.INodeProto[] = Object.entries(outputs).map(([name, from]) => ({
+      opType: 'Identity',
+      input: [from.name],
+      output: [name],
+    }));
     const needed = new Set(Object.values(outputs).map(({ name }) => name));
     for (const candidate of this.nodes.toReversed()) {
       if (!candidate.output?.some((name) => needed.has(name))) continue;
@@ -68,6 +88,11 @@ export class Graph {
       input: Object.entries(inputs).map(([name, shape]) => describe(name, shape)),
       output: Object.entries(outputs).map(([name, { shape }]) => describe(name, shape)),
     };
-    return onnx.ModelProto.encode({ irVersion: 9, producerName: 'BiANet Studio', opsetImport: [{ domain: '', version: 20 }], graph }).finish();
+    return onnx.ModelProto.encode({
+      irVersion: 9,
+      producerName: 'BiANet Studio',
+      opsetImport: [{ domain: '', version: 20 }],
+      graph,
+    }).finish();
   }
 }

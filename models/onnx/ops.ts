@@ -20,7 +20,8 @@ class OnnxOps implements Ops<Node> {
     private readonly useInt8: boolean,
   ) {}
 
-  private readonly floats: Declare<string> = (name, shape, initial) => this.graph.constant(name, shape, floatsOf(this.weights(name, shape, initial)));
+  private readonly floats: Declare<string> = (name, shape, initial) =>
+    this.graph.constant(name, shape, floatsOf(this.weights(name, shape, initial)));
 
   private node(opType: string, inputs: (Node | string)[], shape: number[], attributes?: Attributes): Node {
     const names = inputs.map((input) => (typeof input === 'string' ? input : input.name));
@@ -32,12 +33,27 @@ class OnnxOps implements Ops<Node> {
   }
 
   private transpose(x: Node, order: number[]): Node {
-    return this.node('Transpose', [x], order.map((axis) => x.shape[axis]), { perm: [0, ...order.map((axis) => axis + 1)] });
+    return this.node(
+      'Transpose',
+      [x],
+      order.map((axis) => x.shape[axis]),
+      { perm: [0, ...order.map((axis) => axis + 1)] },
+    );
   }
 
-  private pool(opType: string, x: Node, { kernel, stride = kernel, padding = 0 }: PoolOptions, extra?: Attributes): Node {
+  private pool(
+    opType: string,
+    x: Node,
+    { kernel, stride = kernel, padding = 0 }: PoolOptions,
+    extra?: Attributes,
+  ): Node {
     const side = outputSide(this.side(x), kernel, stride, padding);
-    return this.node(opType, [x], [x.shape[0], side, side], { kernel_shape: [kernel, kernel], strides: [stride, stride], pads: Array(4).fill(padding), ...extra });
+    return this.node(opType, [x], [x.shape[0], side, side], {
+      kernel_shape: [kernel, kernel],
+      strides: [stride, stride],
+      pads: Array(4).fill(padding),
+      ...extra,
+    });
   }
 
   private normalise(x: Node, parameters: string[]): Node {
@@ -66,7 +82,12 @@ class OnnxOps implements Ops<Node> {
     const { kernel, stride, dilation, padding } = convGeometry(options);
     const side = outputSide(this.side(image), dilation * (kernel - 1) + 1, stride, padding);
     const parameters = layerParameters.conv(this.floats, name, this.channels(image), options) as string[];
-    const attributes = { kernel_shape: [kernel, kernel], strides: [stride, stride], dilations: [dilation, dilation], pads: Array(4).fill(padding) };
+    const attributes = {
+      kernel_shape: [kernel, kernel],
+      strides: [stride, stride],
+      dilations: [dilation, dilation],
+      pads: Array(4).fill(padding),
+    };
     return this.node('Conv', [image, ...parameters], [options.out, side, side], attributes);
   }
 
@@ -77,7 +98,11 @@ class OnnxOps implements Ops<Node> {
     if (this.useInt8 && 'scale' in weight) {
       // ONNX Runtime fuses this pattern into one kernel.
       const [bytes, scale, zero] = graph.multiple('DynamicQuantizeLinear', [tokens.name], 3);
-      const sums = graph.single('MatMulInteger', [bytes, graph.constant(`${name}.weight`, weight.shape, weight.data), zero]);
+      const sums = graph.single('MatMulInteger', [
+        bytes,
+        graph.constant(`${name}.weight`, weight.shape, weight.data),
+        zero,
+      ]);
       const scales = graph.single('Mul', [scale, graph.constant(`${name}.scale`, [out], weight.scale)]);
       product = graph.single('Mul', [graph.single('Cast', [sums], { to: FLOAT }), scales]);
     } else {
@@ -87,8 +112,12 @@ class OnnxOps implements Ops<Node> {
   }
 
   batchNorm(name: string, image: Node): Node {
-    const parameters = [layerParameters.norm, layerParameters.statistics].flatMap((group) => group(this.floats, name, this.channels(image)));
-    return this.node('BatchNormalization', [image, ...parameters], image.shape, { epsilon: { float: BATCH_NORM_EPSILON } });
+    const parameters = [layerParameters.norm, layerParameters.statistics].flatMap((group) =>
+      group(this.floats, name, this.channels(image)),
+    );
+    return this.node('BatchNormalization', [image, ...parameters], image.shape, {
+      epsilon: { float: BATCH_NORM_EPSILON },
+    });
   }
 
   layerNorm(name: string, tokens: Node): Node {
@@ -97,7 +126,9 @@ class OnnxOps implements Ops<Node> {
 
   standardise(tokens: Node): Node {
     const channels = this.channels(tokens);
-    return this.normalise(tokens, [this.graph.constant(`ones(${channels})`, [channels], new Float32Array(channels).fill(1))]);
+    return this.normalise(tokens, [
+      this.graph.constant(`ones(${channels})`, [channels], new Float32Array(channels).fill(1)),
+    ]);
   }
 
   relu(x: Node): Node {
@@ -135,7 +166,11 @@ class OnnxOps implements Ops<Node> {
     const [queries, keys, values] = this.graph
       .multiple('Split', [packed.name], 3, { axis: 2, num_outputs: 3 })
       .map((name) => this.reshape({ name, shape: [count, width] }, [count, heads, width / heads]));
-    const scores = this.node('MatMul', [this.transpose(queries, [1, 0, 2]), this.transpose(keys, [1, 2, 0])], [heads, count, count]);
+    const scores = this.node(
+      'MatMul',
+      [this.transpose(queries, [1, 0, 2]), this.transpose(keys, [1, 2, 0])],
+      [heads, count, count],
+    );
     const shares = this.node('Softmax', [this.affine(scores, Math.sqrt(heads / width), 0)], scores.shape, { axis: -1 });
     const mixed = this.node('MatMul', [shares, this.transpose(values, [1, 0, 2])], [heads, count, width / heads]);
     return this.reshape(this.transpose(mixed, [1, 0, 2]), [count, width]);
@@ -154,7 +189,10 @@ class OnnxOps implements Ops<Node> {
   resize(image: Node, side: number, alignCorners: boolean): Node {
     if (side === this.side(image)) return image;
     const shape = [image.shape[0], side, side];
-    const attributes = { mode: 'linear', coordinate_transformation_mode: alignCorners ? 'align_corners' : 'half_pixel' };
+    const attributes = {
+      mode: 'linear',
+      coordinate_transformation_mode: alignCorners ? 'align_corners' : 'half_pixel',
+    };
     return this.node('Resize', [image, '', '', this.graph.integers([1, ...shape])], shape, attributes);
   }
 
@@ -192,6 +230,9 @@ class OnnxOps implements Ops<Node> {
 /** Walks a stage, which asks `weights` for every parameter. `encode` gives the ONNX file. */
 export function traceStage(stage: Stage, weights: WeightSource, useInt8 = false): { encode(): Uint8Array } {
   const ops = new OnnxOps(weights, useInt8);
-  const outputs = stage.run(ops, mapValues(stage.inputs, (shape, name) => ({ name, shape })));
+  const outputs = stage.run(
+    ops,
+    mapValues(stage.inputs, (shape, name) => ({ name, shape })),
+  );
   return { encode: () => ops.graph.encode(stage.inputs, outputs) };
 }

@@ -24,7 +24,9 @@ async function open<Input extends string, Output extends string>(
   const session = await ort.InferenceSession.create(file, { logSeverityLevel: 3, ...options });
   return {
     async run(inputs) {
-      const results = await session.run(mapValues(stage.inputs, (shape, name) => new ort.Tensor(inputs[name], [1, ...shape])));
+      const results = await session.run(
+        mapValues(stage.inputs, (shape, name) => new ort.Tensor(inputs[name], [1, ...shape])),
+      );
       return mapValues(results, (tensor) => tensor.data) as Values<Output>;
     },
     dispose: () => session.release(),
@@ -34,7 +36,10 @@ async function open<Input extends string, Output extends string>(
 /** x86 processors without VNNI clip sums of large bytes. The exact kernels are slower, so only those processors get them. */
 async function int8Saturates(): Promise<boolean> {
   const width = 64;
-  const stage: Stage<'x', 'y'> = { inputs: { x: [width, width] }, run: (ops, { x }) => ({ y: ops.linear('probe', x, width) }) };
+  const stage: Stage<'x', 'y'> = {
+    inputs: { x: [width, width] },
+    run: (ops, { x }) => ({ y: ops.linear('probe', x, width) }),
+  };
   const ones: WeightSource = (_name, shape) => {
     const tensor = { shape, data: new Float32Array(elementCount(shape)).fill(1) };
     return shape.length === 2 ? quantise(tensor) : tensor;
@@ -50,7 +55,11 @@ let saturates: Promise<boolean> | undefined;
 export async function onnxRunner<Input extends string, Output extends string>(
   stage: Stage<Input, Output>,
   weights: WeightSource,
-  { provider = 'cpu', int8 = provider === 'cpu', threads = Math.min(availableParallelism(), MOST_THREADS) }: OnnxOptions = {},
+  {
+    provider = 'cpu',
+    int8 = provider === 'cpu',
+    threads = Math.min(availableParallelism(), MOST_THREADS),
+  }: OnnxOptions = {},
 ): Promise<Runner<Input, Output>> {
   const exactKernels = int8 && (await (saturates ??= int8Saturates()));
   return open(stage, traceStage(stage, weights, int8).encode(), {

@@ -33,7 +33,13 @@ export function closeUp(photo: Labelled, random: Random): Composition {
 function backgroundOf(photo: Labelled, random: Random, largest: number): Labelled {
   const crops = Array.from({ length: 12 }, () => {
     const zoom = random.between(0.25, largest);
-    const framing = { centreX: 0.5 + random.around(0.5 - zoom / 2), centreY: 0.5 + random.around(0.5 - zoom / 2), width: zoom, height: zoom, angle: 0 };
+    const framing = {
+      centreX: 0.5 + random.around(0.5 - zoom / 2),
+      centreY: 0.5 + random.around(0.5 - zoom / 2),
+      width: zoom,
+      height: zoom,
+      angle: 0,
+    };
     return { framing, covered: viewOf(photo, framing, 16).truth.data.reduce((sum, value) => sum + value, 0) - zoom };
   });
   return viewOf(photo, crops.reduce((a, b) => (b.covered < a.covered ? b : a)).framing, SIDE);
@@ -53,7 +59,8 @@ function pasteObject(target: Composition, donor: Labelled, label: number, visibl
       const to = (top + y) * SIDE + left + x;
       const opacity = (cutOut.truth.data[from] / 255) * (bystander ? 1 - target.truth.data[to] / 255 : 1);
       if (!opacity) continue;
-      for (let c = 0; visible && c < 3; c++) target.colour.data[to * 3 + c] += opacity * (cutOut.colour.data[from * 3 + c] - target.colour.data[to * 3 + c]);
+      for (let c = 0; visible && c < 3; c++)
+        target.colour.data[to * 3 + c] += opacity * (cutOut.colour.data[from * 3 + c] - target.colour.data[to * 3 + c]);
       if (!bystander) target.truth.data[to] += opacity * (255 - target.truth.data[to]);
       if (opacity >= 0.5) target.objects.data[to] = label;
     }
@@ -64,7 +71,9 @@ function pasteObject(target: Composition, donor: Labelled, label: number, visibl
 export function collage(photo: Labelled, donors: Labelled[], random: Random): Composition {
   const view = random.chance(0.5) ? viewOf(photo, wideFraming(random, photo), SIDE) : backgroundOf(photo, random, 0.6);
   const result: Composition = { ...view, kind: 'photo', objects: objectsOf(view.truth) };
-  donors.slice(0, 1 + random.below(donors.length)).forEach((donor, i) => pasteObject(result, donor, 201 + i, true, random));
+  donors
+    .slice(0, 1 + random.below(donors.length))
+    .forEach((donor, i) => pasteObject(result, donor, 201 + i, true, random));
   return result;
 }
 
@@ -81,18 +90,28 @@ export function crowd(photo: Labelled, donors: Labelled[], random: Random): Comp
 function photoTexture({ colour: { width, height, data } }: Labelled, random: Random): Texture {
   const [zoom, centreX, centreY] = [random.logBetween(0.05, 0.4), random.between(0.3, 0.7), random.between(0.3, 0.7)];
   return (u, v) => {
-    const at = 3 * (Math.floor(clamp(centreY + v * zoom, 0, 0.999) * height) * width + Math.floor(clamp(centreX + u * zoom, 0, 0.999) * width));
+    const at =
+      3 *
+      (Math.floor(clamp(centreY + v * zoom, 0, 0.999) * height) * width +
+        Math.floor(clamp(centreX + u * zoom, 0, 0.999) * width));
     return [data[at], data[at + 1], data[at + 2]];
   };
 }
 
 /** Boxes, tins and balls on a table, wrapped in photographs, with exact depth. */
 export function rendered(photos: Labelled[], random: Random): Composition {
-  const wrapping = (chooser: Random): Texture => (chooser.chance(0.7) ? photoTexture(chooser.pick(photos), chooser) : patternTexture(chooser));
+  const wrapping = (chooser: Random): Texture =>
+    chooser.chance(0.7) ? photoTexture(chooser.pick(photos), chooser) : patternTexture(chooser);
   const { colour, depth, objects } = renderScene(random.below(2 ** 30) + 2 ** 30, square(SIDE), wrapping, wrapping);
   const disparity = resizeNearest(depth, square(SEGMENT_SIDE));
   disparity.data = disparity.data.map((distance) => 1 / distance);
-  return { kind: 'rendered', colour, objects, disparity, truth: { ...objects, data: objects.data.map((label) => (label ? 255 : 0)) } };
+  return {
+    kind: 'rendered',
+    colour,
+    objects,
+    disparity,
+    truth: { ...objects, data: objects.data.map((label) => (label ? 255 : 0)) },
+  };
 }
 
 /** An object that wears the background's texture, so that only depth shows it. */

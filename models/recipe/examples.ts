@@ -39,10 +39,17 @@ async function compose(data: RecipeData, index: number, step: number, random: Ra
 }
 
 /** Depth is often missing, inverted or from another scene, so that bad depth does no harm. */
-async function depthFor(data: RecipeData, picture: Composition, segments: Raster<Uint8Array>, random: Random): Promise<Field | undefined> {
+async function depthFor(
+  data: RecipeData,
+  picture: Composition,
+  segments: Raster<Uint8Array>,
+  random: Random,
+): Promise<Field | undefined> {
   const realDepth = (): Promise<Field> => data.nearness(random.below(data.depthCount));
-  const sense = (ideal: Field): Field => throughSensor(ideal, STUDIO_SIDE, picture.kind === 'camouflaged' || picture.kind === 'rendered', random);
-  if (picture.kind === 'camouflaged') return sense(picture.disparity ?? inventDepth(groundDepth(random), picture.objects, undefined, random));
+  const sense = (ideal: Field): Field =>
+    throughSensor(ideal, STUDIO_SIDE, picture.kind === 'camouflaged' || picture.kind === 'rendered', random);
+  if (picture.kind === 'camouflaged')
+    return sense(picture.disparity ?? inventDepth(groundDepth(random), picture.objects, undefined, random));
   if (random.chance(0.16)) return undefined;
   if (random.chance(0.1)) {
     if (random.chance(0.5)) return sense(backdropFrom(await realDepth(), random));
@@ -50,11 +57,19 @@ async function depthFor(data: RecipeData, picture: Composition, segments: Raster
     return sense(inventDepth(groundDepth(random), other.objects, undefined, random));
   }
   const surface = random.chance(0.2) ? backdropFrom(await realDepth(), random) : groundDepth(random);
-  const nearness = sense(picture.disparity ?? inventDepth(surface, picture.objects, random.chance(0.9) ? segments : undefined, random));
+  const nearness = sense(
+    picture.disparity ?? inventDepth(surface, picture.objects, random.chance(0.9) ? segments : undefined, random),
+  );
   return random.chance(0.07) ? { ...nearness, data: nearness.data.map((value) => 1 - value) } : nearness;
 }
 
-async function recipeExample(data: RecipeData, frozen: Runner<'colour', Tap>, index: number, step: number, random: Random): Promise<Example> {
+async function recipeExample(
+  data: RecipeData,
+  frozen: Runner<'colour', Tap>,
+  index: number,
+  step: number,
+  random: Random,
+): Promise<Example> {
   const picture = await compose(data, index, step, random);
   const { colour, truth, objects } = picture;
   if (random.chance(0.6)) jitterColour(colour, random);
@@ -65,7 +80,12 @@ async function recipeExample(data: RecipeData, frozen: Runner<'colour', Tap>, in
 }
 
 /** The examples of one step. `frozen` runs the backbone up to its tuned blocks. */
-export async function recipeBatch(data: RecipeData, frozen: Runner<'colour', Tap>, seed: number, step: number): Promise<Example[]> {
+export async function recipeBatch(
+  data: RecipeData,
+  frozen: Runner<'colour', Tap>,
+  seed: number,
+  step: number,
+): Promise<Example[]> {
   const random = new Random(seed, step);
   const examples: Example[] = [];
   for (let seen = (step - 1) * BATCH; seen < step * BATCH; seen++) {

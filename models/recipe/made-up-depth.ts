@@ -11,7 +11,10 @@ type Labels = Raster<Uint8Array>;
 /** A receding floor that meets a far wall, or a slanted surface, with gentle hills. */
 export function groundDepth(random: Random): Field {
   const ground = emptyField(square(SIDE));
-  const [horizon, slope] = [random.between(-0.8, 0.7), random.chance(0.75) ? random.between(0.3, 1.2) : random.around(0.2)];
+  const [horizon, slope] = [
+    random.between(-0.8, 0.7),
+    random.chance(0.75) ? random.between(0.3, 1.2) : random.around(0.2),
+  ];
   const [tilt, hilliness] = [random.around(random.chance(0.3) ? 0.5 : 0.1), random.logBetween(0.005, 0.15)];
   const hills = smoothNoise(random, 3 + random.below(5)).data;
   for (let i = 0; i < SIDE * SIDE; i++) {
@@ -31,7 +34,11 @@ function footings(labels: Labels, surface: Field): Map<number, { foot: number; b
     sums[label] += surface.data[i];
     counts[label]++;
   }
-  return new Map([...counts.keys()].filter((label) => counts[label]).map((label) => [label, { foot: foot[label], behind: sums[label] / counts[label] }]));
+  return new Map(
+    [...counts.keys()]
+      .filter((label) => counts[label])
+      .map((label) => [label, { foot: foot[label], behind: sums[label] / counts[label] }]),
+  );
 }
 
 /** Raises some background segments into things of their own, so that a step in depth alone does not give the mask away. */
@@ -59,16 +66,22 @@ export function inventDepth(surface: Field, fullObjects: Labels, segments: Label
   const bystanders = places.filter(([label]) => label >= FIRST_BYSTANDER);
   if (bystanders.length > 0) {
     const front = Math.max(...places.map(([label]) => levels[label])) + 0.1;
-    for (const [label, { behind }] of places) levels[label] = label < FIRST_BYSTANDER ? front : behind + (front - behind) * random.between(0.1, 0.8);
+    for (const [label, { behind }] of places)
+      levels[label] = label < FIRST_BYSTANDER ? front : behind + (front - behind) * random.between(0.1, 0.8);
   }
   const bulge = boxBlur(threshold(objects, 1), 3 + random.below(10)).data;
   const folds = smoothNoise(random, 4 + random.below(8)).data;
-  const [roundness, foldDepth, partDepth] = [gap * random.between(0, 0.5), gap * random.between(0, 0.3), gap * random.between(0, 0.25)];
+  const [roundness, foldDepth, partDepth] = [
+    gap * random.between(0, 0.5),
+    gap * random.between(0, 0.3),
+    gap * random.between(0, 0.25),
+  ];
   const parts = Float32Array.from({ length: 256 }, () => random.around(partDepth));
   const follows = random.chance(0.25) && bystanders.length === 0 ? random.between(0.3, 0.9) : 0;
   objects.data.forEach((label, i) => {
     if (!label) return;
-    const own = levels[label] + roundness * (bulge[i] - 0.5) + foldDepth * folds[i] + (segments ? parts[segments.data[i]] : 0);
+    const own =
+      levels[label] + roundness * (bulge[i] - 0.5) + foldDepth * folds[i] + (segments ? parts[segments.data[i]] : 0);
     surface.data[i] = Math.max(surface.data[i], own + follows * (surface.data[i] + gap - own));
   });
   return surface;

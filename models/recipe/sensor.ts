@@ -17,7 +17,9 @@ function misalign(depth: Field, reach: number, random: Random): Field {
   for (let i = 0; i < side * side; i++) {
     const x = Math.round((i % side) + shiftX + reach * across[i]);
     const y = Math.round(Math.floor(i / side) + shiftY + reach * down[i]);
-    result.data[i] = fatten ? Math.max(at(x - fatten, y), at(x + fatten, y), at(x, y - fatten), at(x, y + fatten)) : at(x, y);
+    result.data[i] = fatten
+      ? Math.max(at(x - fatten, y), at(x + fatten, y), at(x, y - fatten), at(x, y + fatten))
+      : at(x, y);
   }
   return result;
 }
@@ -33,7 +35,8 @@ function punchHoles(depth: Field, random: Random): void {
   for (let i = 0; i < whole.length; i++) {
     const [x, y] = [i % side, i / side];
     const shaded = whole[i - x + clamp(x + shadow, 0, side - 1)] - whole[i] > 0.08;
-    if (shaded || patches[i] > patchLevel || whole[i] < farLimit || Math.min(x, y, side - x) < border) depth.data[i] = NaN;
+    if (shaded || patches[i] > patchLevel || whole[i] < farLimit || Math.min(x, y, side - x) < border)
+      depth.data[i] = NaN;
   }
 }
 
@@ -44,12 +47,21 @@ function stretch(depth: Field): Field {
 /** Spoils ideal depth as a structured-light camera or stereo matching would, and gives nearness. */
 export function throughSensor(ideal: Field, side: number, gentle: boolean, random: Random): Field {
   const stereo = !gentle && random.chance(0.5);
-  let depth = misalign(stretch(ideal), gentle ? random.between(0, 1.5) : random.logBetween(0.4, stereo ? 6 : 3), random);
-  const [blotches, blotchiness] = [smoothNoise(random, 8 + random.below(24), depth.width).data, stereo ? random.logBetween(0.01, 0.2) : 0.005];
+  let depth = misalign(
+    stretch(ideal),
+    gentle ? random.between(0, 1.5) : random.logBetween(0.4, stereo ? 6 : 3),
+    random,
+  );
+  const [blotches, blotchiness] = [
+    smoothNoise(random, 8 + random.below(24), depth.width).data,
+    stereo ? random.logBetween(0.01, 0.2) : 0.005,
+  ];
   const [gamma, grain] = [random.logBetween(0.6, 1.6), random.logBetween(0.0005, 0.015)];
   const levels = random.chance(0.2) ? random.logBetween(12, 100) : 255;
   depth.data.forEach((value, i) => {
-    depth.data[i] = Math.round((value ** gamma + blotchiness * blotches[i] * Math.abs(blotches[i]) + random.around(grain)) * levels) / levels;
+    depth.data[i] =
+      Math.round((value ** gamma + blotchiness * blotches[i] * Math.abs(blotches[i]) + random.around(grain)) * levels) /
+      levels;
   });
   if (stereo) depth = boxBlur(depth, random.pick([0, 1, 1, 2, 3]));
   else if (random.chance(0.55)) punchHoles(depth, random);

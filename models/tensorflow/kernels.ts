@@ -9,20 +9,41 @@ function integers(values: number[]): Tensor {
 }
 
 function padded(x: Tensor, padding: number, value = 0): Tensor {
-  return padding ? tf.pad(x, [[0, 0], [padding, padding], [padding, padding], [0, 0]], value) : x;
+  return padding
+    ? tf.pad(
+        x,
+        [
+          [0, 0],
+          [padding, padding],
+          [padding, padding],
+          [0, 0],
+        ],
+        value,
+      )
+    : x;
 }
 
 export function addBias(x: Tensor, bias: Tensor): Tensor {
-  return differentiable([x, bias], () => native('BiasAdd', [x, bias]), (dy) => [() => dy.clone(), () => native('BiasAddGrad', [dy])]);
+  return differentiable(
+    [x, bias],
+    () => native('BiasAdd', [x, bias]),
+    (dy) => [() => dy.clone(), () => native('BiasAddGrad', [dy])],
+  );
 }
 
 export function conv(image: Tensor, filter: Tensor, options: ConvOptions): Tensor {
   const { kernel, stride, dilation, padding } = convGeometry(options);
   const [, side] = image.shape;
   const span = dilation * (kernel - 1) + 1;
-  const same = (Math.ceil(side / stride) - 1) * stride + span - side === 2 * padding && outputSide(side, span, stride, padding) === Math.ceil(side / stride);
+  const same =
+    (Math.ceil(side / stride) - 1) * stride + span - side === 2 * padding &&
+    outputSide(side, span, stride, padding) === Math.ceil(side / stride);
   const x = same ? image : padded(image, padding);
-  const attributes = { strides: [1, stride, stride, 1], dilations: [1, dilation, dilation, 1], padding: same ? 'SAME' : 'VALID' };
+  const attributes = {
+    strides: [1, stride, stride, 1],
+    dilations: [1, dilation, dilation, 1],
+    padding: same ? 'SAME' : 'VALID',
+  };
   return differentiable(
     [x, filter],
     () => native('Conv2D', [x, filter], attributes),
@@ -51,11 +72,19 @@ export function matmul(a: Tensor, b: Tensor, transposeA = false, transposeB = fa
 }
 
 export function relu(x: Tensor): Tensor {
-  return differentiable([x], () => native('Relu', [x]), (dy, y) => [() => native('ReluGrad', [dy, y])]);
+  return differentiable(
+    [x],
+    () => native('Relu', [x]),
+    (dy, y) => [() => native('ReluGrad', [dy, y])],
+  );
 }
 
 export function sigmoid(x: Tensor): Tensor {
-  return differentiable([x], () => native('Sigmoid', [x]), (dy, y) => [() => native('SigmoidGrad', [y, dy])]);
+  return differentiable(
+    [x],
+    () => native('Sigmoid', [x]),
+    (dy, y) => [() => native('SigmoidGrad', [y, dy])],
+  );
 }
 
 export function gelu(x: Tensor): Tensor {
@@ -63,7 +92,17 @@ export function gelu(x: Tensor): Tensor {
   return differentiable(
     [x],
     () => x.mul((cumulative = retain(tf.tidy(() => x.mul(Math.SQRT1_2).erf().mul(0.5).add(0.5))))),
-    (dy) => [() => x.square().mul(-0.5).exp().mul(x).mul(1 / Math.sqrt(2 * Math.PI)).add(cumulative).mul(dy)],
+    (dy) => [
+      () =>
+        x
+          .square()
+          .mul(-0.5)
+          .exp()
+          .mul(x)
+          .mul(1 / Math.sqrt(2 * Math.PI))
+          .add(cumulative)
+          .mul(dy),
+    ],
   );
 }
 
@@ -76,7 +115,13 @@ export function standardise(x: Tensor): Tensor {
       inverseDeviation = retain(centred.square().mean(-1, true).add(LAYER_NORM_EPSILON).rsqrt());
       return centred.mul(inverseDeviation);
     },
-    (dy, y) => [() => dy.sub(dy.mean(-1, true)).sub(y.mul(dy.mul(y).mean(-1, true))).mul(inverseDeviation)],
+    (dy, y) => [
+      () =>
+        dy
+          .sub(dy.mean(-1, true))
+          .sub(y.mul(dy.mul(y).mean(-1, true)))
+          .mul(inverseDeviation),
+    ],
   );
 }
 
@@ -101,7 +146,11 @@ export function attention(packed: Tensor, heads: number): Tensor {
       () => {
         const dMixed = toHeads(dy);
         const dScores = product(dMixed, values, false, true).sub(dMixed.mul(mixed).sum(-1, true)).mul(shares);
-        const parts = [product(dScores, keys, false, false).mul(scale), product(dScores, queries, true, false), product(shares, dMixed, true, false)];
+        const parts = [
+          product(dScores, keys, false, false).mul(scale),
+          product(dScores, queries, true, false),
+          product(shares, dMixed, true, false),
+        ];
         return tf.concat(parts.map(fromHeads), 2);
       },
     ],
@@ -118,7 +167,11 @@ export function resize(image: Tensor, side: number, alignCorners: boolean): Tens
   );
 }
 
-export function pool(kind: 'Max' | 'Avg', image: Tensor, { kernel, stride = kernel, padding = 0 }: PoolOptions): Tensor {
+export function pool(
+  kind: 'Max' | 'Avg',
+  image: Tensor,
+  { kernel, stride = kernel, padding = 0 }: PoolOptions,
+): Tensor {
   const x = padded(image, padding, kind === 'Max' ? -1e30 : 0);
   const attributes = { ksize: [1, kernel, kernel, 1], strides: [1, stride, stride, 1], padding: 'VALID' };
   return differentiable(
@@ -129,21 +182,38 @@ export function pool(kind: 'Max' | 'Avg', image: Tensor, { kernel, stride = kern
 }
 
 export function depthToSpace(image: Tensor): Tensor {
-  return differentiable([image], () => native('DepthToSpace', [image], { block_size: 2 }), (dy) => [() => native('SpaceToDepth', [dy], { block_size: 2 })]);
+  return differentiable(
+    [image],
+    () => native('DepthToSpace', [image], { block_size: 2 }),
+    (dy) => [() => native('SpaceToDepth', [dy], { block_size: 2 })],
+  );
 }
 
 /** Batch normalisation by the batch's own statistics, which it also reports. */
-export function batchNorm(image: Tensor, scale: Tensor, offset: Tensor, report: (mean: Tensor, variance: Tensor) => void): Tensor {
+export function batchNorm(
+  image: Tensor,
+  scale: Tensor,
+  offset: Tensor,
+  report: (mean: Tensor, variance: Tensor) => void,
+): Tensor {
   const attributes = { epsilon: { float: BATCH_NORM_EPSILON }, is_training: true };
   let saved: Tensor[];
   return differentiable(
     [image, scale, offset],
     () => {
-      const [y, mean, variance, ...rest] = nativeOutputs('FusedBatchNorm', [image, scale, offset, tf.zeros([0]), tf.zeros([0])], attributes, 5);
+      const [y, mean, variance, ...rest] = nativeOutputs(
+        'FusedBatchNorm',
+        [image, scale, offset, tf.zeros([0]), tf.zeros([0])],
+        attributes,
+        5,
+      );
       report(mean, variance);
       saved = rest.map(retain);
       return y;
     },
-    (dy) => nativeOutputs('FusedBatchNormGrad', [dy, image, scale, ...saved], attributes, 5).slice(0, 3).map((gradient) => () => gradient),
+    (dy) =>
+      nativeOutputs('FusedBatchNormGrad', [dy, image, scale, ...saved], attributes, 5)
+        .slice(0, 3)
+        .map((gradient) => () => gradient),
   );
 }

@@ -43,15 +43,23 @@ export class TensorFlowOps implements Ops<Tensor> {
   linear(name: string, tokens: Tensor, out: number, gain?: number): Tensor {
     const channels = this.channels(tokens);
     const [weight, bias] = layerParameters.linear(this.parameters.get, name, channels, out, gain);
-    return kernels.addBias(kernels.matmul(tokens.reshape([-1, channels]), weight), bias).reshape(tokens.shape.with(-1, out));
+    return kernels
+      .addBias(kernels.matmul(tokens.reshape([-1, channels]), weight), bias)
+      .reshape(tokens.shape.with(-1, out));
   }
 
   batchNorm(name: string, image: Tensor): Tensor {
     const [scale, offset] = layerParameters.norm(this.parameters.get, name, this.channels(image));
     const running = layerParameters.statistics(this.parameters.get, name, this.channels(image));
-    if (!this.training) return image.sub(running[0]).mul(scale.mul(running[1].add(BATCH_NORM_EPSILON).rsqrt())).add(offset);
+    if (!this.training)
+      return image
+        .sub(running[0])
+        .mul(scale.mul(running[1].add(BATCH_NORM_EPSILON).rsqrt()))
+        .add(offset);
     return kernels.batchNorm(image, scale, offset, (...seen) => {
-      running.forEach((statistic, i) => statistic.assign(statistic.add(seen[i].sub(statistic).mul(BATCH_NORM_MOMENTUM))));
+      running.forEach((statistic, i) =>
+        statistic.assign(statistic.add(seen[i].sub(statistic).mul(BATCH_NORM_MOMENTUM))),
+      );
     });
   }
 

@@ -16,7 +16,9 @@ export function toStored(tensor: Tensor): FloatTensor {
 }
 
 export function fromStored({ shape, data }: FloatTensor): Tensor {
-  return tf.tidy(() => (shape.length === 4 ? tf.tensor(data, shape).transpose(TO_ENGINE_ORDER) : tf.tensor(data, shape)));
+  return tf.tidy(() =>
+    shape.length === 4 ? tf.tensor(data, shape).transpose(TO_ENGINE_ORDER) : tf.tensor(data, shape),
+  );
 }
 
 /** A network's parameters as TensorFlow variables, made when first asked for. */

@@ -15,13 +15,19 @@ export function toBatch(frames: Float32Array[], shape: number[]): Tensor {
   });
 }
 
-export function tensorFlowRunner<Input extends string, Output extends string>(stage: Stage<Input, Output>, weights: WeightSource): Runner<Input, Output> {
+export function tensorFlowRunner<Input extends string, Output extends string>(
+  stage: Stage<Input, Output>,
+  weights: WeightSource,
+): Runner<Input, Output> {
   const parameters = new Parameters(weights);
   const ops = new TensorFlowOps(parameters);
   return {
     run: async (inputs) =>
       tf.tidy(() => {
-        const outputs = stage.run(ops, mapValues(stage.inputs, (shape, name) => toBatch([inputs[name]], shape)));
+        const outputs = stage.run(
+          ops,
+          mapValues(stage.inputs, (shape, name) => toBatch([inputs[name]], shape)),
+        );
         return mapValues(outputs, (x) => (x.rank === 4 ? x.transpose([0, 3, 1, 2]) : x).dataSync() as Float32Array);
       }),
     dispose: async () => parameters.dispose(),

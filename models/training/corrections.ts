@@ -79,7 +79,9 @@ function earlierClicks(mask: Mask, truth: Bytes, random: Random): Mark[] {
   const settled = maskWhere(FULL, (i) => truth.data[i] === mask.data[i] * 255 && nearby[i] > 10 && nearby[i] < 245);
   return Array.from({ length: 1 + random.below(4) }).flatMap(() => {
     const point = randomPixel(settled, random);
-    return point ? [{ points: [point], adds: mask.data[Math.floor(point.y) * STUDIO_SIDE + Math.floor(point.x)] === 1 }] : [];
+    return point
+      ? [{ points: [point], adds: mask.data[Math.floor(point.y) * STUDIO_SIDE + Math.floor(point.x)] === 1 }]
+      : [];
   });
 }
 
@@ -88,11 +90,15 @@ function spoil(mask: Mask, { segments }: Subject, random: Random): Mask {
   const coarse = resizeNearest(mask, COARSE);
   const value = Number(random.chance(0.5));
   const nearby = boxBlur(coarse, random.pick([4, 10, 40])).data;
-  const seed = randomPixel(maskWhere(COARSE, (i) => coarse.data[i] !== value && nearby[i] > 0 && nearby[i] < 1), random);
+  const seed = randomPixel(
+    maskWhere(COARSE, (i) => coarse.data[i] !== value && nearby[i] > 0 && nearby[i] < 1),
+    random,
+  );
   if (!seed) return mask;
   const [reach, ragged] = [random.logBetween(10, 90), smoothNoise(random, 10).data];
   const label = segments.data[indexOf(seed)];
-  const within = (i: number): boolean => ((i % SEGMENT_SIDE) - seed.x) ** 2 + (i / SEGMENT_SIDE - seed.y) ** 2 < (reach * (1 + 0.4 * ragged[i])) ** 2;
+  const within = (i: number): boolean =>
+    ((i % SEGMENT_SIDE) - seed.x) ** 2 + (i / SEGMENT_SIDE - seed.y) ** 2 < (reach * (1 + 0.4 * ragged[i])) ** 2;
   const part = flood(COARSE, [seed], (i) => segments.data[i] === label && coarse.data[i] !== value && within(i));
   const soft = boxBlur(resizeNearest(part, FULL), 3).data;
   return maskWhere(FULL, (i) => (soft[i] > 0.2 ? value : mask.data[i]) === 1);
@@ -103,12 +109,19 @@ export function roughen(truth: Bytes, shift: number, random: Random): Mask {
   const blurred = boxBlur(truth, 2 + random.below(7)).data;
   const noise = smoothNoise(random, 12, STUDIO_SIDE).data;
   const [right, down] = [Math.round(random.around(shift)), Math.round(random.around(shift))];
-  const moved = (i: number): number => clamp(Math.floor(i / STUDIO_SIDE) - down, 0, STUDIO_SIDE - 1) * STUDIO_SIDE + clamp((i % STUDIO_SIDE) - right, 0, STUDIO_SIDE - 1);
+  const moved = (i: number): number =>
+    clamp(Math.floor(i / STUDIO_SIDE) - down, 0, STUDIO_SIDE - 1) * STUDIO_SIDE +
+    clamp((i % STUDIO_SIDE) - right, 0, STUDIO_SIDE - 1);
   return maskWhere(FULL, (i) => blurred[moved(i)] > 128 + 100 * noise[i]);
 }
 
 /** Adds or removes one whole object and leaves the others, salient or not, as they are. */
-function toggleObject({ truth, objects }: Subject, predicted: Mask, present: number[], random: Random): { mask: Mask; truth: Bytes } {
+function toggleObject(
+  { truth, objects }: Subject,
+  predicted: Mask,
+  present: number[],
+  random: Random,
+): { mask: Mask; truth: Bytes } {
   const { nearest } = distanceTo(threshold(objects, 1), 1);
   const toggled = random.pick(present);
   const keptShare = random.pick([0, 0.5, 1]);
@@ -117,8 +130,14 @@ function toggleObject({ truth, objects }: Subject, predicted: Mask, present: num
   (before.size > 0 && random.chance(0.5) ? before : after).add(toggled);
   const owner = (i: number): number => objects.data[nearest[i]];
   return {
-    mask: maskWhere(FULL, (i) => (predicted.data[i] === 1 || objects.data[i] >= FIRST_BYSTANDER) && before.has(owner(i))),
-    truth: { ...FULL, data: truth.data.map((value, i) => (!after.has(owner(i)) ? 0 : objects.data[i] >= FIRST_BYSTANDER ? 255 : value)) },
+    mask: maskWhere(
+      FULL,
+      (i) => (predicted.data[i] === 1 || objects.data[i] >= FIRST_BYSTANDER) && before.has(owner(i)),
+    ),
+    truth: {
+      ...FULL,
+      data: truth.data.map((value, i) => (!after.has(owner(i)) ? 0 : objects.data[i] >= FIRST_BYSTANDER ? 255 : value)),
+    },
   };
 }
 
@@ -142,7 +161,8 @@ export function simulateCorrection(subject: Subject, predicted: Mask, random: Ra
   }
   // No marks: the mask of the frame before, carried over in a sequence.
   if (random.chance(0.06)) return correction(roughen(truth, 20, random), truth, []);
-  if (random.chance(0.08)) return correction(emptyMask(FULL), truth, markErrors(emptyMask(FULL), truth, Math.max(1, present.length), random));
+  if (random.chance(0.08))
+    return correction(emptyMask(FULL), truth, markErrors(emptyMask(FULL), truth, Math.max(1, present.length), random));
   const mask = random.chance(quality > 0.9 ? 0.7 : 0.15) ? spoil(predicted, subject, random) : predicted;
   const earlier = random.chance(0.35) ? earlierClicks(mask, truth, random) : [];
   return correction(mask, truth, [...earlier, ...markErrors(mask, truth, random.pick([1, 1, 1, 2, 3]), random)]);

@@ -28,5 +28,7 @@ export interface LabelledFrames {
 
 /** Which of `count` items comes after `seen` others. Each comes once in an epoch, in a new order. */
 export function drawnInEpochs(seen: number, count: number, seed: number): number {
-  return new Random(seed, -1 - Math.floor(seen / count)).shuffled(Array.from({ length: count }, (_, index) => index))[seen % count];
+  return new Random(seed, -1 - Math.floor(seen / count)).shuffled(Array.from({ length: count }, (_, index) => index))[
+    seen % count
+  ];
 }

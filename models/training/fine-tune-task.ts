@@ -37,17 +37,32 @@ export function fineTuneTask(frames: LabelledFrames, frozen: Runner<'colour', Ta
     const random = new Random(seed + 1, number);
     const { frame, truth: fullTruth } = await frames.load(drawnInEpochs(number, frames.count, seed));
     const size = square(SOURCE_SIDE);
-    const source = { colour: resizeSmooth(frame.colour, size), truth: resizeSmooth(fullTruth, size), nearness: frame.depth && nearnessOf(frame.depth, size) };
+    const source = {
+      colour: resizeSmooth(frame.colour, size),
+      truth: resizeSmooth(fullTruth, size),
+      nearness: frame.depth && nearnessOf(frame.depth, size),
+    };
     const { colour, truth, nearness } = viewOf(source, looseFraming(random), STUDIO_SIDE);
     if (random.chance(0.5)) jitterColour(colour, random);
     const taps = await frozen.run({ colour: writeColour(new Float32Array(colour.data.length), colour) });
-    return { colour, nearness, truth, taps, objects: objectsOf(truth), segments: segment(colour, taps.middle, random), closeUp: false };
+    return {
+      colour,
+      nearness,
+      truth,
+      taps,
+      objects: objectsOf(truth),
+      segments: segment(colour, taps.middle, random),
+      closeUp: false,
+    };
   };
   const rule = studioRule(RATE, 0);
   return {
     async prepare(step, random) {
       const newest = step + HEAD_START;
-      const numbers = [newest, ...Array.from({ length: BATCH - 1 }, () => newest - 1 - random.below(Math.min(POOL, newest)))];
+      const numbers = [
+        newest,
+        ...Array.from({ length: BATCH - 1 }, () => newest - 1 - random.below(Math.min(POOL, newest))),
+      ];
       const examples: Example[] = [];
       for (const number of numbers) {
         const view = pool.peek(number) ?? (await makeView(number));

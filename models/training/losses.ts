@@ -24,7 +24,9 @@ export function overlapLoss(logits: Tensor, truth: Tensor): Tensor {
     () => {
       probability = sigmoid(logits);
       both = perFrame(probability.mul(truth)).add(smoothing);
-      either = perFrame(probability.add(truth)).sub(both).add(2 * smoothing);
+      either = perFrame(probability.add(truth))
+        .sub(both)
+        .add(2 * smoothing);
       [truth, probability, both, either].forEach(retain);
       return tf.sub(1, both.div(either).mean());
     },

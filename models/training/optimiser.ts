@@ -44,7 +44,9 @@ export class Optimiser {
 
   private average(name: string, value: Tensor, momentum: number): Tensor {
     const [height, width, inputs, outputs] = value.shape as number[];
-    const moment = this.moments.get(name, value.rank === 4 ? [outputs, inputs, height, width] : value.shape, { fill: 0 });
+    const moment = this.moments.get(name, value.rank === 4 ? [outputs, inputs, height, width] : value.shape, {
+      fill: 0,
+    });
     moment.assign(moment.mul(momentum).add(value.mul(1 - momentum)));
     return moment;
   }

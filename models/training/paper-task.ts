@@ -44,12 +44,26 @@ export function paperTask(architecture: PaperArchitecture, frames: LabelledFrame
       const examples = await Promise.all(
         drawn.map(async (seen) => {
           const { frame, truth } = await frames.load(drawnInEpochs(seen, frames.count, seed));
-          return { ...paperInputs(frame), truth: Float32Array.from(resizeSmooth(truth, square(PAPER_SIDE)).data, (level) => level / 255) };
+          return {
+            ...paperInputs(frame),
+            truth: Float32Array.from(resizeSmooth(truth, square(PAPER_SIDE)).data, (level) => level / 255),
+          };
         }),
       );
       return (ops) => {
-        const logits = stage.run(ops, mapValues(stage.inputs, (shape, name) => toBatch(examples.map((example) => example[name]), shape)));
-        const truth = toBatch(examples.map((example) => example.truth), [1, PAPER_SIDE, PAPER_SIDE]);
+        const logits = stage.run(
+          ops,
+          mapValues(stage.inputs, (shape, name) =>
+            toBatch(
+              examples.map((example) => example[name]),
+              shape,
+            ),
+          ),
+        );
+        const truth = toBatch(
+          examples.map((example) => example.truth),
+          [1, PAPER_SIDE, PAPER_SIDE],
+        );
         const heads = HEADS.filter((head) => architecture.depth || head !== 'depth');
         return tf.addN(heads.map((head) => crossEntropy(ops.resize(logits[head], PAPER_SIDE, true), truth)));
       };

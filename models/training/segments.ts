@@ -8,7 +8,10 @@ export const SEGMENT_SIDE = 160;
 
 /** Smooth noise from about -1 to 1, with `cells` bumps across. */
 export function smoothNoise(random: Random, cells: number, side = SEGMENT_SIDE): Field {
-  return resizeLinear({ ...square(cells), data: Float32Array.from({ length: cells * cells }, () => random.around(1)) }, square(side));
+  return resizeLinear(
+    { ...square(cells), data: Float32Array.from({ length: cells * cells }, () => random.around(1)) },
+    square(side),
+  );
 }
 
 function likenessTo(features: Float32Array, seed: number): Field {
@@ -30,7 +33,8 @@ export function segment(colour: Colour, features: Float32Array, random: Random):
   const step = colour.width / side;
   const channels = [0, 1, 2].map((channel) => {
     const plane = emptyMask(square(side));
-    for (let i = 0; i < side * side; i++) plane.data[i] = colour.data[(Math.floor(i / side) * colour.width + (i % side)) * step * 3 + channel];
+    for (let i = 0; i < side * side; i++)
+      plane.data[i] = colour.data[(Math.floor(i / side) * colour.width + (i % side)) * step * 3 + channel];
     return boxBlur(plane, 1).data;
   });
   const labels = emptyMask(square(side));
@@ -39,12 +43,16 @@ export function segment(colour: Colour, features: Float32Array, random: Random):
   for (let label = 0; label < count; label++) {
     const token = random.below(DINO_TOKENS);
     const likeness = likenessTo(features, token).data;
-    const [seedX, seedY] = [token % DINO.grid, Math.floor(token / DINO.grid)].map((cell) => ((cell + 0.5) * side) / DINO.grid);
+    const [seedX, seedY] = [token % DINO.grid, Math.floor(token / DINO.grid)].map(
+      (cell) => ((cell + 0.5) * side) / DINO.grid,
+    );
     const [red, green, blue] = channels.map((plane) => plane[seedY * side + seedX]);
     for (let y = 0, i = 0; y < side; y++) {
       for (let x = 0; x < side; x++, i++) {
-        const tint = Math.abs(channels[0][i] - red) + Math.abs(channels[1][i] - green) + Math.abs(channels[2][i] - blue);
-        const score = likeness[i] - tint / 1500 - (((x - seedX) * (x - seedX) + (y - seedY) * (y - seedY)) * 0.6) / (side * side);
+        const tint =
+          Math.abs(channels[0][i] - red) + Math.abs(channels[1][i] - green) + Math.abs(channels[2][i] - blue);
+        const score =
+          likeness[i] - tint / 1500 - (((x - seedX) * (x - seedX) + (y - seedY) * (y - seedY)) * 0.6) / (side * side);
         if (score <= best[i]) continue;
         best[i] = score;
         labels.data[i] = label;

@@ -16,17 +16,35 @@ import type { Example } from './example';
 import { crossEntropy, overlapLoss } from './losses';
 import type { Rule } from './optimiser';
 
-const HEAD_WEIGHTS: Record<Head, number> = { s1: 1, s2: 0.3, s3: 0.3, s4: 0.3, s5: 0.3, s6: 0.3, colour: 0.2, depth: 0.1 };
+const HEAD_WEIGHTS: Record<Head, number> = {
+  s1: 1,
+  s2: 0.3,
+  s3: 0.3,
+  s4: 0.3,
+  s5: 0.3,
+  s6: 0.3,
+  colour: 0.2,
+  depth: 0.1,
+};
 const STREAM_HEADS: readonly Head[] = ['colour', 'depth'];
 
-function supervise(ops: Ops<Tensor>, logits: Record<Head, Tensor>, truths: Raster<Uint8Array>[], heads: readonly Head[]): Tensor {
-  const full = tf.concat(truths.map(({ data }) => tf.tensor(new Float32Array(data), [1, STUDIO_SIDE, STUDIO_SIDE, 1]))).div(255);
+function supervise(
+  ops: Ops<Tensor>,
+  logits: Record<Head, Tensor>,
+  truths: Raster<Uint8Array>[],
+  heads: readonly Head[],
+): Tensor {
+  const full = tf
+    .concat(truths.map(({ data }) => tf.tensor(new Float32Array(data), [1, STUDIO_SIDE, STUDIO_SIDE, 1])))
+    .div(255);
   const losses = heads.map((head) => {
     const kernel = STUDIO_SIDE / ops.side(logits[head]);
     const truth = kernel > 1 ? ops.averagePool(full, { kernel }) : full;
     const entropy = crossEntropy(logits[head], truth);
     // The streams' own heads stay calibrated, because their disagreement is read as risk.
-    return (STREAM_HEADS.includes(head) ? entropy : entropy.add(overlapLoss(logits[head], truth))).mul(HEAD_WEIGHTS[head]);
+    return (STREAM_HEADS.includes(head) ? entropy : entropy.add(overlapLoss(logits[head], truth))).mul(
+      HEAD_WEIGHTS[head],
+    );
   });
   return tf.addN(losses);
 }
@@ -36,21 +54,49 @@ export function studioLoss(examples: Example[], tunedBlocks: number, seed: numbe
   const tuned = tunedStage(tunedBlocks);
   return (ops) => {
     const random = new Random(seed);
-    const semantic = tuned.run(ops, mapValues(tuned.inputs, (shape, name) => toBatch(examples.map(({ taps }) => taps[name]), shape)));
-    const decode = (corrections: (Correction | undefined)[], heads: readonly Head[]): { loss: Tensor; result: Tensor } => {
-      const planes = examples.map((example, i) => (corrections[i] ? withHints(example.planes, corrections[i].hints) : example.planes));
+    const semantic = tuned.run(
+      ops,
+      mapValues(tuned.inputs, (shape, name) =>
+        toBatch(
+          examples.map(({ taps }) => taps[name]),
+          shape,
+        ),
+      ),
+    );
+    const decode = (
+      corrections: (Correction | undefined)[],
+      heads: readonly Head[],
+    ): { loss: Tensor; result: Tensor } => {
+      const planes = examples.map((example, i) =>
+        corrections[i] ? withHints(example.planes, corrections[i].hints) : example.planes,
+      );
       const logits = decoderStage.run(ops, { ...semantic, planes: toBatch(planes, decoderStage.inputs.planes) });
-      return { loss: supervise(ops, logits, examples.map((example, i) => (corrections[i] ?? example).truth), heads), result: logits.s1 };
+      return {
+        loss: supervise(
+          ops,
+          logits,
+          examples.map((example, i) => (corrections[i] ?? example).truth),
+          heads,
+        ),
+        result: logits.s1,
+      };
     };
 
-    const openings = examples.map((example) => (example.closeUp ? simulateCorrection(example, roughen(example.truth, 2, random), random) : undefined));
+    const openings = examples.map((example) =>
+      example.closeUp ? simulateCorrection(example, roughen(example.truth, 2, random), random) : undefined,
+    );
     const first = decode(openings, HEADS);
     const logits = first.result.dataSync();
     const corrections = examples.map((example, i) => {
       const predicted = maskWhere(square(STUDIO_SIDE), (pixel) => logits[i * STUDIO_SIDE ** 2 + pixel] > 0);
       return openings[i] ? followUp(openings[i], predicted, random) : simulateCorrection(example, predicted, random);
     });
-    return first.loss.add(decode(corrections, HEADS.filter((head) => !STREAM_HEADS.includes(head))).loss);
+    return first.loss.add(
+      decode(
+        corrections,
+        HEADS.filter((head) => !STREAM_HEADS.includes(head)),
+      ).loss,
+    );
   };
 }
 

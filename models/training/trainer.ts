@@ -46,12 +46,17 @@ export function trapezoid(warmUpSteps: number, decayShare: number): Task['schedu
 async function resumeFrom(checkpoint: Run['checkpoint']): Promise<{ step: number; saved: Weights }> {
   if (!checkpoint?.resume || !existsSync(checkpoint.path)) return { step: 0, saved: new Map() };
   const { metadata, weights } = decodeSafetensors(await readFile(checkpoint.path));
-  if (metadata.identity !== checkpoint.identity) throw new Error(`${checkpoint.path} was made with other data or settings, so it cannot be resumed`);
+  if (metadata.identity !== checkpoint.identity)
+    throw new Error(`${checkpoint.path} was made with other data or settings, so it cannot be resumed`);
   return { step: Number(metadata.step), saved: weights };
 }
 
 /** Trains from `start`, adding whatever parameters it lacks, and gives the whole model's weights. */
-export async function train(task: Task, start: Weights, { steps, seed, checkpoint, onStep, signal }: Run): Promise<Weights> {
+export async function train(
+  task: Task,
+  start: Weights,
+  { steps, seed, checkpoint, onStep, signal }: Run,
+): Promise<Weights> {
   const { step: done, saved } = await resumeFrom(checkpoint);
   const weights = new Map([...start, ...[...saved].filter(([name]) => !MOMENT_PREFIX.test(name))]);
   const parameters = new Parameters(initialising(weights, new Random(seed)));
@@ -66,13 +71,23 @@ export async function train(task: Task, start: Weights, { steps, seed, checkpoin
       const rule = task.rule(name, weights.get(name)?.shape ?? []);
       return rule ? [{ name, variable, rule }] : [];
     });
-    const { value, grads } = gradientsOf(() => lossOf(ops), trained.map(({ variable }) => variable));
+    const { value, grads } = gradientsOf(
+      () => lossOf(ops),
+      trained.map(({ variable }) => variable),
+    );
     const norm = Math.sqrt(tf.addN(Object.values(grads).map((gradient) => gradient.square().sum())).dataSync()[0]);
     if (!Number.isFinite(norm)) throw new Error(`Training diverged at step ${step}`);
     const shrink = Math.min(1, (task.clipNorm ?? Infinity) / norm);
     for (const { name, variable, rule } of trained) {
       const gradient = grads[variable.name];
-      if (gradient) optimiser.update(name, variable, shrink < 1 ? gradient.mul(shrink) : gradient, { ...rule, rate: rule.rate * task.schedule(step, steps) }, step);
+      if (gradient)
+        optimiser.update(
+          name,
+          variable,
+          shrink < 1 ? gradient.mul(shrink) : gradient,
+          { ...rule, rate: rule.rate * task.schedule(step, steps) },
+          step,
+        );
     }
     return value.dataSync()[0];
   };
@@ -87,7 +102,10 @@ export async function train(task: Task, start: Weights, { steps, seed, checkpoin
       await setImmediate();
       if (checkpoint && (signal?.aborted || Date.now() - savedAt >= checkpoint.everySeconds * 1000)) {
         const state = new Map([...parameters.snapshot(), ...optimiser.moments.snapshot()]);
-        await writeFile(checkpoint.path, encodeSafetensors({ metadata: { identity: checkpoint.identity, step: String(step) }, weights: state }));
+        await writeFile(
+          checkpoint.path,
+          encodeSafetensors({ metadata: { identity: checkpoint.identity, step: String(step) }, weights: state }),
+        );
         savedAt = Date.now();
       }
       signal?.throwIfAborted();

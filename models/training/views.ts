@@ -29,7 +29,11 @@ function mirrored(position: number, length: number): number {
 export function viewOf({ colour, truth, nearness }: Labelled, framing: Framing, side: number): Labelled {
   const { width, height } = colour;
   const size = square(side);
-  const view = { colour: { ...size, data: new Uint8Array(side * side * 3) }, truth: emptyMask(size), nearness: nearness && emptyField(size) };
+  const view = {
+    colour: { ...size, data: new Uint8Array(side * side * 3) },
+    truth: emptyMask(size),
+    nearness: nearness && emptyField(size),
+  };
   const [cos, sin] = [Math.cos(framing.angle), Math.sin(framing.angle)];
   for (let y = 0, at = 0; y < side; y++) {
     const down = ((y + 0.5) / side - 0.5) * framing.height * height;
@@ -40,9 +44,11 @@ export function viewOf({ colour, truth, nearness }: Labelled, framing: Framing, 
       const corner = Math.floor(sourceY) * width + Math.floor(sourceX);
       const right = sourceX - Math.floor(sourceX);
       const below = sourceY - Math.floor(sourceY);
-      for (let c = 0; c < 3; c++) view.colour.data[at * 3 + c] = blend(colour.data, corner * 3 + c, 3, width * 3, right, below);
+      for (let c = 0; c < 3; c++)
+        view.colour.data[at * 3 + c] = blend(colour.data, corner * 3 + c, 3, width * 3, right, below);
       view.truth.data[at] = blend(truth.data, corner, 1, width, right, below);
-      if (view.nearness && nearness) view.nearness.data[at] = nearness.data[Math.round(sourceY) * width + Math.round(sourceX)];
+      if (view.nearness && nearness)
+        view.nearness.data[at] = nearness.data[Math.round(sourceY) * width + Math.round(sourceX)];
     }
   }
   return view;
@@ -77,22 +83,41 @@ export function looseFraming(random: Random): Framing {
 /** Makes the object smaller by showing the frame's mirrored surroundings, but never the object's own reflection. */
 export function wideFraming(random: Random, frame: Labelled): Framing {
   const { x, y, width, height } = extentOf(frame);
-  const [left, right, top, bottom] = [x, 1 - x - width, y, 1 - y - height].map((room) => Math.max(0, room - 0.03) * random.between(0.5, 1));
+  const [left, right, top, bottom] = [x, 1 - x - width, y, 1 - y - height].map(
+    (room) => Math.max(0, room - 0.03) * random.between(0.5, 1),
+  );
   const [across, down] = [1 + left + right, 1 + top + bottom];
-  return { centreX: across / 2 - left, centreY: down / 2 - top, width: random.chance(0.5) ? across : -across, height: down, angle: 0 };
+  return {
+    centreX: across / 2 - left,
+    centreY: down / 2 - top,
+    width: random.chance(0.5) ? across : -across,
+    height: down,
+    angle: 0,
+  };
 }
 
 /** A part of the object, as a click sees it when the user has zoomed in. */
 export function closeFraming(random: Random, frame: Labelled): Framing {
   const { x, y, width, height } = extentOf(frame);
   const zoom = clamp(Math.max(width, height) * random.between(0.45, 1.3), 0.25, 0.8);
-  const centre = (start: number, length: number): number => clamp(start + length * random.between(0.1, 0.9), zoom / 2, 1 - zoom / 2);
-  return { centreX: centre(x, width), centreY: centre(y, height), width: random.chance(0.5) ? zoom : -zoom, height: zoom, angle: 0 };
+  const centre = (start: number, length: number): number =>
+    clamp(start + length * random.between(0.1, 0.9), zoom / 2, 1 - zoom / 2);
+  return {
+    centreX: centre(x, width),
+    centreY: centre(y, height),
+    width: random.chance(0.5) ? zoom : -zoom,
+    height: zoom,
+    angle: 0,
+  };
 }
 
 /** Changes exposure, white balance and saturation in place. */
 export function jitterColour({ data }: Colour, random: Random): void {
-  const [gamma, exposure, saturation] = [random.logBetween(0.75, 1.3), random.between(0.8, 1.15), random.between(0.6, 1.25)];
+  const [gamma, exposure, saturation] = [
+    random.logBetween(0.75, 1.3),
+    random.between(0.8, 1.15),
+    random.between(0.6, 1.25),
+  ];
   const curves = [0, 1, 2].map(() => {
     const gain = 255 * exposure * random.between(0.93, 1.07);
     return Float32Array.from({ length: 256 }, (_, level) => gain * (level / 255) ** gamma);

@@ -1,0 +1,156 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { Random } from '../../core/random';
+import { invert } from '../../core/editing/morphology';
+import { encodeMask } from '../../main/codecs/encode';
+import { DEFAULT_MODEL } from '../../main/paths';
+import { readModel, weightsFor } from '../../models/model';
+import { frozenStage } from '../../models/networks/studio';
+import { paperArchitectureSchema } from '../../models/networks/paper';
+import { onnxRunner } from '../../models/onnx/runner';
+import { recipeBatch } from '../../models/recipe/examples';
+import { encodeSafetensors } from '../../models/safetensors';
+import { initialising, stored } from '../../models/weights';
+import { makeDataset, scene, scratch, writeFiles } from '../support/files';
+import { bianetJson, hasTensorFlow, serve } from '../support/processes';
+
+/** The masks are everything but the objects, which the shipped model gets wholly wrong. */
+async function contraryDataset(count) {
+  const folder = await makeDataset(count);
+  for (let i = 0; i < count; i++) writeFiles({ [`GT/f${i}.png`]: await encodeMask(invert(scene(i + 1).mask)) }, folder);
+  return folder;
+}
+
+describe.skipIf(!(await hasTensorFlow()))('training', () => {
+  test('a run that is stopped and resumed ends with the weights of one that was not, and leaks no tensor', async () => {
+    const { train } = await import('../../models/training/trainer');
+    const { tf } = await import('../../models/tensorflow/library');
+    const task = {
+      async prepare(_, random) {
+        const values = Float32Array.from({ length: 32 }, () => random.normal());
+        return (ops) =>
+          ops
+            .conv('c', tf.tensor(values, [1, 4, 4, 2]), { out: 4, kernel: 3 })
+            .sub(1)
+            .square()
+            .mean();
+      },
+      rule: (_, shape) => ({ rate: 0.02, orthogonal: shape.length > 1 }),
+      schedule: () => 1,
+    };
+    const counts = [];
+    const straight = await train(task, new Map(), {
+      steps: 10,
+      seed: 1,
+      onStep: () => void counts.push(tf.memory().numTensors),
+    });
+    expect(new Set(counts).size).toBe(1);
+
+    const checkpoint = { path: join(scratch(), 'checkpoint'), identity: 'a', resume: true, everySeconds: 1000 };
+    const controller = new AbortController();
+    await expect(
+      train(task, new Map(), {
+        steps: 10,
+        seed: 1,
+        checkpoint,
+        signal: controller.signal,
+        onStep: (step) => void (step === 4 && controller.abort()),
+      }),
+    ).rejects.toThrow();
+    await expect(
+      train(task, new Map(), { steps: 10, seed: 1, checkpoint: { ...checkpoint, identity: 'b' } }),
+    ).rejects.toThrow('other data');
+    const steps = [];
+    expect(
+      await train(task, new Map(), { steps: 10, seed: 1, checkpoint, onStep: (step) => void steps.push(step) }),
+    ).toEqual(straight);
+    expect(steps).toEqual([5, 6, 7, 8, 9, 10]);
+  });
+
+  test('the recipe makes finite batches and takes steps on them', async () => {
+    const { train } = await import('../../models/training/trainer');
+    const { recipeTask } = await import('../../models/recipe/task');
+    const { weights } = await readModel(DEFAULT_MODEL);
+    const data = {
+      photoCount: 5,
+      depthCount: 5,
+      photo: async (i) => ({
+        colour: scene(i).colour,
+        truth: { ...scene(i).mask, data: scene(i).mask.data.map((value) => 255 * value) },
+      }),
+      nearness: async (i) => ({ ...scene(i).metres, data: scene(i).metres.data.map((metres) => 0.4 / metres) }),
+    };
+    const frozen = await onnxRunner(frozenStage(3), stored(weights));
+    for (let step = 2000; step < 2008; step++)
+      for (const { planes } of await recipeBatch(data, frozen, 1, step))
+        expect(planes.every(Number.isFinite)).toBe(true);
+    const trained = await train(
+      recipeTask((step) => recipeBatch(data, frozen, 1, step)),
+      weights,
+      { steps: 2, seed: 1 },
+    );
+    expect(trained.get('backbone.blocks.8.norm1.weight')).toEqual(weights.get('backbone.blocks.8.norm1.weight'));
+    for (const name of ['backbone.blocks.9.norm1.weight', 'light.2.weight'])
+      expect(trained.get(name).data).not.toEqual(weights.get(name).data);
+  });
+
+  test('bianet train teaches the default model another kind of mask', async () => {
+    const [folder, out] = [await contraryDataset(5), join(scratch(), 'tuned.safetensors')];
+    const { before, after } = await bianetJson('train', folder, '--out', out, '--steps', '25');
+    expect(before).toBeLessThan(0.1);
+    expect(after).toBeGreaterThan(0.7);
+    expect([existsSync(`${out}.checkpoint`), existsSync(join(folder, 'bianet-workspace'))]).toEqual([false, false]);
+    expect(
+      await bianetJson('predict', folder, '--model', out, '--out', scratch(), '--device', 'tensorflow'),
+    ).toMatchObject({ written: 5 });
+  });
+
+  test('the app adopts a better model, refreshes predictions, and can go back', async () => {
+    const { call } = await serve(await contraryDataset(3));
+    const { modelStamp } = await call('open');
+    await call('fineTune');
+    const tuned = await call('open');
+    expect(tuned).toMatchObject({
+      models: ['default', 'tuned-1'],
+      settings: { model: 'tuned-1' },
+      tuning: { outcome: { adopted: true } },
+    });
+    expect(tuned.frames.every(({ risk }) => risk !== undefined)).toBe(true);
+    await call('configure', { model: 'default' });
+    expect((await call('open')).modelStamp).toBe(modelStamp);
+  });
+
+  test('one of the paper’s networks fits a few frames', async () => {
+    const start = weightsFor(
+      paperArchitectureSchema.parse({ name: 'vgg11', depth: false }),
+      initialising(new Map(), new Random(1)),
+    );
+    const backbone = new Map(
+      [...start]
+        .filter(([name]) => name.startsWith('rgb_sout'))
+        .map(([name, tensor]) => [name.replace('rgb_sout.vgg', 'features'), tensor]),
+    );
+    const files = writeFiles({ 'backbone.safetensors': encodeSafetensors({ metadata: {}, weights: backbone }) });
+    const [folder, out, maps] = [await makeDataset(3, { masks: true }), join(files, 'vgg.safetensors'), scratch()];
+    const {
+      frames: [held],
+    } = await bianetJson(
+      'train',
+      folder,
+      '--arch',
+      'vgg11',
+      '--backbone',
+      join(files, 'backbone.safetensors'),
+      '--batch',
+      '1',
+      '--steps',
+      '50',
+      '--out',
+      out,
+    );
+    await bianetJson('predict', folder, '--model', out, '--out', maps);
+    const { frames } = await bianetJson('eval', '--pred', maps, '--gt', join(folder, 'GT'));
+    for (const { id, iou } of frames) if (id !== held.id) expect(iou).toBeGreaterThan(0.7);
+  });
+});
