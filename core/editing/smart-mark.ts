@@ -1,4 +1,4 @@
-import { flood } from '../components';
+import { findComponents, flood } from '../components';
 import type { Frame } from '../frame';
 import type { Mark } from '../marks';
 import {
@@ -151,8 +151,12 @@ export async function correctBox(
   return { region: await correct(frame, fresh, mark, view, infer, box), mark };
 }
 
-/** Fits the mask of the frame before to this one. */
+/** Fits the mask of the frame before to this one. Objects that it does not touch are left out, salient or not. */
 export async function carryOver(frame: Frame, previous: Mask, infer: Infer): Promise<Mask> {
-  const view = wholeBox(frame.colour);
-  return threshold(upsample(await infer(view, hintsFor(previous, [], wholeBox(previous))), frame));
+  const logits = await infer(wholeBox(frame.colour), hintsFor(previous, [], wholeBox(previous)));
+  const fitted = threshold(upsample(logits, frame));
+  const labels = findComponents(fitted).labels.data;
+  const touched = new Uint8Array(labels.length + 1);
+  resizeNearest(previous, fitted).data.forEach((value, i) => (touched[labels[i]] |= value));
+  return maskWhere(fitted, (i) => labels[i] > 0 && touched[labels[i]] === 1);
 }

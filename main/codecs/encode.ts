@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import sharp from 'sharp';
 import type { Sharp } from 'sharp';
 import { channelsOf } from '../../core/raster';
@@ -10,10 +11,18 @@ export function fromPixels(raster: Raster<Uint8Array | Uint16Array>): Sharp {
   return channels === 3 ? image : image.toColourspace(data instanceof Uint16Array ? 'grey16' : 'b-w');
 }
 
-/** A `label` goes into the file's XMP, where a later run can recognise it. */
-export function encodePng(raster: Raster<Uint8Array | Uint16Array>, label?: string): Promise<Buffer> {
-  const image = fromPixels(raster).png({ compressionLevel: 3 });
-  return (label ? image.withXmp(`<x:xmpmeta xmlns:x="adobe:ns:meta/" x:xmptk="${label}"/>`) : image).toBuffer();
+export function encodePng(raster: Raster<Uint8Array | Uint16Array>): Promise<Buffer> {
+  return fromPixels(raster).png({ compressionLevel: 3 }).toBuffer();
+}
+
+const PNG_HEADER_BYTES = 33;
+
+/** Puts plain text right after the header, where a later run finds it without decoding anything. */
+export function withPngComment(png: Buffer, comment: string): Buffer {
+  const chunk = Buffer.from(`\0\0\0\0tEXtComment\0${comment}\0\0\0\0`, 'latin1');
+  chunk.writeUInt32BE(chunk.length - 12);
+  chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
+  return Buffer.concat([png.subarray(0, PNG_HEADER_BYTES), chunk, png.subarray(PNG_HEADER_BYTES)]);
 }
 
 export function encodeMask(mask: Mask): Promise<Buffer> {

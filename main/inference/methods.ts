@@ -12,7 +12,7 @@ import { renderScene } from '../../core/scene';
 import { readModel } from '../../models/model';
 import { openPredictor } from '../../models/predictor';
 import type { Device, Encoded, Heads, Predictor } from '../../models/predictor';
-import { encodePng } from '../codecs/encode';
+import { encodePng, withPngComment } from '../codecs/encode';
 import { loadFrame, loadMask } from '../dataset/load';
 import type { FrameSource, LoadedFrame } from '../dataset/load';
 import type { Problem } from '../errors';
@@ -111,7 +111,7 @@ export const inferenceMethods = {
 
   async predictToFile(job: FrameJob & { out: string; label: string }): Promise<{ problem?: Problem }> {
     const { frame, heads, predictor } = await predictOnce(job);
-    await writeWhole(job.out, await encodePng(predictor.saliency(heads, frame), job.label));
+    await writeWhole(job.out, withPngComment(await encodePng(predictor.saliency(heads, frame)), job.label));
     return { problem: frame.problem };
   },
 

@@ -1,10 +1,10 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { area } from '../../core/raster';
 import { SIZE, useBrowser } from '../support/app';
-import { hasChromium } from '../support/browser';
-import { differingPixels, makeDataset, readMask, scratch, writeFiles } from '../support/files';
+import { hasChromium } from '../support/chromium';
+import { differingPixels, makeDataset, readMask, scratch } from '../support/files';
 import { bianetJson, serve } from '../support/processes';
 
 const onDisk = (folder, id = 'f0') => readMask(join(folder, `bianet-workspace/masks/RGB/${id}.jpg.png`));
@@ -46,11 +46,9 @@ describe.skipIf(!hasChromium)('no edit is lost', () => {
 
   test('when the workspace cannot be written', async () => {
     const { folder, app } = await start();
-    // Permissions do not stop root, but a file where a folder belongs stops everyone.
-    writeFiles({ 'bianet-workspace/reviews/RGB': '' }, folder);
+    // Permissions do not stop root, but a folder where a file belongs stops everyone.
+    mkdirSync(join(folder, 'bianet-workspace/masks/RGB/f0.jpg.png'), { recursive: true });
     const drawn = await strokeThatFails(app);
-    rmSync(join(folder, 'bianet-workspace/reviews'), { recursive: true });
-    writeFiles({ 'bianet-workspace/masks': '' }, folder);
     await app.page.getByRole('button', { name: 'Save elsewhere…' }).click();
     await app.page.getByLabel('Path').fill(scratch());
     await app.page.keyboard.press('Enter');

@@ -5,7 +5,8 @@ import { describe, expect, test } from 'vitest';
 import { area, intersectionOverUnion } from '../../core/raster';
 import { PACKAGE_ROOT } from '../../main/paths';
 import { SIZE, useBrowser } from '../support/app';
-import { driver, hasChromium } from '../support/browser';
+import { driver } from '../support/browser';
+import { hasChromium } from '../support/chromium';
 import { differingPixels, makeDataset, readMask, scene, scratch, snapshot } from '../support/files';
 import { serve } from '../support/processes';
 

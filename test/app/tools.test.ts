@@ -5,7 +5,7 @@ import { deepestPoint } from '../../core/marks';
 import { area, intersectionOverUnion, maskWhere } from '../../core/raster';
 import { encodePng } from '../../main/codecs/encode';
 import { SIZE, useBrowser } from '../support/app';
-import { hasChromium } from '../support/browser';
+import { hasChromium } from '../support/chromium';
 import { differingPixels, makeDataset, scene, writeFiles } from '../support/files';
 import { serve } from '../support/processes';
 
@@ -255,7 +255,8 @@ describe.skipIf(!hasChromium)('tools', () => {
     await app.page.keyboard.down('Shift');
     await app.page.mouse.move(x + 2, y + 2);
     await app.page.mouse.down();
-    for (const corner of cornersOf(x + 2, y + 2, x + width * 0.4, y + height - 2)) await app.page.mouse.move(...corner);
+    for (const corner of cornersOf(x + 2, y + 2, x + width * 0.48, y + height - 2))
+      await app.page.mouse.move(...corner);
     await app.page.mouse.up();
     await app.page.keyboard.up('Shift');
     await app.press('1');

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import axe from 'axe-core';
 import { describe, expect, test } from 'vitest';
 import { SIZE, useBrowser } from '../support/app';
-import { hasChromium } from '../support/browser';
+import { hasChromium } from '../support/chromium';
 import { makeDataset, scratch } from '../support/files';
 import { bianetJson, serve } from '../support/processes';
 

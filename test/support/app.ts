@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
-import { driver, launchChromium } from './browser';
+import { driver } from './browser';
+import { launchChromium } from './chromium';
 
 export const SIZE = { width: 320, height: 240 };
 

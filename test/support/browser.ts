@@ -1,18 +1,4 @@
-import { existsSync } from 'node:fs';
-import { chromium } from 'playwright-core';
-import which from 'which';
 import { Viewport } from '../../renderer/canvas/viewport';
-
-export const chromiumPath = () =>
-  ['chromium', 'chromium-browser', 'google-chrome'].map((name) => which.sync(name, { nothrow: true })).find(Boolean) ??
-  chromium.executablePath();
-export const hasChromium = existsSync(chromiumPath());
-
-export const launchChromium = () =>
-  chromium.launch({
-    executablePath: chromiumPath(),
-    args: ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'],
-  });
 
 /** Works the editor as a user does, and reads back only what is on screen. The image must be fitted to its pane. */
 export function driver(page, size) {

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { messageOf } from '../../main/errors';
 import { setUpTensorFlow, tensorFlowEnvironment } from '../../main/training/tensorflow-setup';
-import { chromiumPath } from './browser';
+import { chromiumPath } from './chromium';
 
 /** On a developer's machine, tests that lack something report themselves skipped. In CI nothing may be lacking. */
 function lacking(message: string): void {

@@ -20,7 +20,7 @@ const action = computed(() => ACTIONS[name]);
       v-bind="$attrs"
       class="button"
       :class="look"
-      :aria-label="action.label"
+      :aria-label="look === 'icon' ? action.label : undefined"
       :aria-pressed="action.active?.()"
       :disabled="!action.enabled()"
       @click="action.run()"

@@ -1,0 +1,152 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import type { Page } from 'playwright-core';
+import sharp from 'sharp';
+import { Random } from '../core/random';
+import type { Size } from '../core/raster';
+import { launchChromium } from '../test/support/chromium';
+import { CLI, SHARED, repeated, scratch, spread } from './support';
+
+const KINECT = join(SHARED, 'data', 'kinect');
+/** A person looks at a frame before they act. */
+const GLANCE_MILLISECONDS = 500;
+
+/** In the page: when the user last acted, when the mask was next painted, and how long each pointer move took. */
+const PROBE = `
+  window.probe = { acted: 0, painted: 0, moves: [] };
+  for (const type of ['pointerup', 'keydown']) addEventListener(type, () => Object.assign(probe, { acted: performance.now(), painted: 0 }), true);
+  addEventListener('pointermove', () => (probe.moved = performance.now()), true);
+  addEventListener('pointermove', ({ buttons }) => buttons && probe.moves.push(performance.now() - probe.moved));
+  const put = CanvasRenderingContext2D.prototype.putImageData;
+  CanvasRenderingContext2D.prototype.putImageData = function (...parameters) {
+    put.apply(this, parameters);
+    probe.painted = performance.now();
+  };`;
+
+interface Session {
+  page: Page;
+  /** Milliseconds since the service was launched. */
+  elapsed(): number;
+  serviceMegabytes(): number;
+}
+
+/** Proportional set size, so that shared libraries count once. Linux only. */
+function megabytesOf(pid: number, withChildren = true): number {
+  const own = Number(/Pss:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1] ?? 0) / 1024;
+  const children = withChildren
+    ? execFileSync('ps', ['-eo', 'pid,ppid,comm'], { encoding: 'utf8' })
+        .split('\n')
+        .map((line) => line.trim().split(/\s+/))
+    : [];
+  return children
+    .filter(([, parent, name]) => Number(parent) === pid && name !== 'ps')
+    .reduce((sum, [child]) => sum + megabytesOf(Number(child)), own);
+}
+
+async function withApp(folder: string, use: (session: Session) => Promise<void>): Promise<void> {
+  const browser = await launchChromium();
+  const page = await browser.newPage({ viewport: { width: 1440, height: 860 } });
+  await page.addInitScript(PROBE);
+  const start = performance.now();
+  const service = spawn(process.execPath, [CLI, 'serve', folder], { stdio: ['ignore', 'pipe', 'inherit'] });
+  try {
+    await page.goto((await once(createInterface(service.stdout), 'line'))[0]);
+    await use({
+      page,
+      elapsed: () => performance.now() - start,
+      serviceMegabytes: () => megabytesOf(service.pid!, false),
+    });
+  } finally {
+    service.kill();
+    await browser.close();
+  }
+}
+
+const untilText = (page: Page, text: string): Promise<unknown> =>
+  page.waitForFunction(`document.body.textContent.includes('${text}')`, undefined, { polling: 20, timeout: 120_000 });
+
+async function latency(page: Page): Promise<number[]> {
+  await page.waitForTimeout(GLANCE_MILLISECONDS);
+  await untilText(page, 'Saved');
+  const milliseconds = await page.evaluate<number>('probe.painted - probe.acted');
+  return milliseconds > 0 ? [milliseconds] : [];
+}
+
+async function clickAndAdvance(page: Page, frames: number, label: string): Promise<void> {
+  const random = new Random(1);
+  const [clicks, advances]: number[][] = [[], []];
+  for (let frame = 0; frame < frames; frame++) {
+    for (const button of ['right', 'left'] as const) {
+      await page.mouse.click(730 + random.around(120), 450 + random.around(120), { button });
+      clicks.push(...(await latency(page)));
+    }
+    await page.keyboard.press('Enter');
+    advances.push(...(await latency(page)));
+  }
+  console.log(
+    `${label}, click to updated mask: ${spread(clicks)}\n${label}, next frame with its mask: ${spread(advances)}`,
+  );
+}
+
+async function enlarged(size: Size, count: number): Promise<string> {
+  const folder = scratch();
+  for (const role of ['RGB', 'depth']) {
+    mkdirSync(join(folder, role));
+    for (const name of readdirSync(join(KINECT, role)).sort().slice(0, count)) {
+      await sharp(join(KINECT, role, name))
+        .resize({ ...size, fit: 'fill' })
+        .toColourspace(role === 'RGB' ? 'srgb' : 'grey16')
+        .toFile(join(folder, role, name));
+    }
+  }
+  return folder;
+}
+
+export function app(): Promise<void> {
+  return withApp(repeated(KINECT, ['RGB', 'depth'], 24), async ({ page, elapsed }) => {
+    await untilText(page, 'By the model');
+    console.log(`launch to first auto-mask: ${elapsed().toFixed(0)} ms`);
+    await page.waitForTimeout(2000);
+    await clickAndAdvance(page, 20, '640×480');
+    console.log(
+      `service, worker and Chromium together: ${(megabytesOf(process.pid) - megabytesOf(process.pid, false)).toFixed(0)} MB`,
+    );
+  });
+}
+
+export async function large(): Promise<void> {
+  await withApp(await enlarged({ width: 3840, height: 2160 }, 4), async ({ page }) => {
+    await untilText(page, 'By the model');
+    await page.waitForTimeout(3000);
+    await clickAndAdvance(page, 3, '4K');
+    const random = new Random(2);
+    for (const key of ['b', ...Array<string>(10).fill(']')]) await page.keyboard.press(key);
+    for (let stroke = 0; stroke < 220; stroke++) {
+      if (stroke === 200) await page.evaluate('probe.moves = []');
+      const [x, y, button] = [
+        730 + random.around(300),
+        450 + random.around(150),
+        random.pick(['left', 'right'] as const),
+      ];
+      await page.mouse.move(x, y);
+      await page.mouse.down({ button });
+      await page.mouse.move(x + random.around(100), y + random.around(80), { steps: stroke < 200 ? 1 : 12 });
+      await page.mouse.up({ button });
+    }
+    console.log(`4K, a brush move after 200 strokes: ${spread(await page.evaluate<number[]>('probe.moves'))}`);
+  });
+}
+
+export async function many(): Promise<void> {
+  for (const count of [20_000, 200_000]) {
+    await withApp(repeated(KINECT, ['RGB', 'depth'], count), async ({ page, elapsed, serviceMegabytes }) => {
+      await untilText(page, '640 × 480');
+      console.log(
+        `${count} frames: first image ${elapsed().toFixed(0)} ms after launch, service ${serviceMegabytes().toFixed(0)} MB`,
+      );
+    });
+  }
+}

@@ -1,0 +1,12 @@
+import { availableParallelism, cpus } from 'node:os';
+import { app, large, many } from './app';
+import { evaluate, predict } from './command-line';
+
+const BENCHMARKS: Record<string, () => unknown> = { predict, eval: evaluate, app, large, many };
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+console.log(`${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.version}`);
+for (const name of wanted) {
+  if (!BENCHMARKS[name]) throw new Error(`The benchmarks are: ${Object.keys(BENCHMARKS).join(', ')}`);
+  await BENCHMARKS[name]();
+}
