@@ -1,8 +1,18 @@
 import { availableParallelism, cpus } from 'node:os';
+import { accuracy, clicks, tuning } from './accuracy';
 import { app, large, many } from './app';
 import { evaluate, predict } from './command-line';
 
-const BENCHMARKS: Record<string, () => unknown> = { predict, eval: evaluate, app, large, many };
+const BENCHMARKS: Record<string, () => unknown> = {
+  predict,
+  eval: evaluate,
+  app,
+  large,
+  many,
+  accuracy,
+  clicks,
+  tuning,
+};
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 console.log(`${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.version}`);

@@ -1,3 +1,4 @@
+import { findComponents } from './components';
 import { quantile, sampleValues } from './depth';
 import { emptyField, square } from './raster';
 import type { Field } from './raster';
@@ -10,7 +11,8 @@ export const REASONS = {
   'coarse-depth': 'Depth is too coarse to show the object, and colour is confusing',
   'missing-depth': 'Depth is missing on much of the object',
   'heads-disagree': 'Colour alone suggests another mask',
-  uncertain: 'The model is unsure about large parts',
+  'several-objects': 'Several objects compete',
+  uncertain: 'The model is unsure of the outline',
 } as const;
 export type Reason = keyof typeof REASONS;
 
@@ -21,7 +23,7 @@ export interface Assessment {
 }
 
 const GRID = square(80);
-const WORTH_A_REASON = 0.12;
+const WORTH_A_REASON = 0.16;
 
 function probabilities(logits: Field): Float32Array {
   return resizeLinear(logits, GRID).data.map(sigmoid);
@@ -64,31 +66,29 @@ function depthCues(nearness: Field, mask: Float32Array): { missing: number; cont
 }
 
 /** Judges a prediction without ground truth, from the logits of the network's heads and from the depth that it saw. */
-export function assess(
-  heads: Record<'s1' | 's6' | 'colour' | 'depth', Field>,
-  nearness: Field | undefined,
-): Assessment {
+export function assess(heads: Record<'s1' | 'colour' | 'depth', Field>, nearness: Field | undefined): Assessment {
   const fused = probabilities(heads.s1);
   const mask = fused.map((value) => Number(value >= 0.5));
   if (!mask.includes(1)) return { risk: 1, reasons: nearness ? ['nothing-found'] : ['nothing-found', 'missing-depth'] };
   const decided = (logits: Field): Float32Array => probabilities(logits).map((value) => Number(value >= 0.5));
-  // Training makes the result overconfident, so its doubts are magnified.
-  const doubt = disagreement(
-    resizeLinear(heads.s1, GRID).data.map((logit) => sigmoid(logit / 1.5)),
-    mask,
-  );
+  const doubt = disagreement(fused, mask);
+  const { areas } = findComponents({ ...GRID, data: Uint8Array.from(mask) });
+  const besideLargest = 1 - Math.max(...areas) / areas.reduce((sum, area) => sum + area);
   const fromColour = disagreement(decided(heads.colour), mask);
   const fromDepth = nearness ? disagreement(decided(heads.depth), mask) : 0.5;
   const cues = nearness && depthCues(resizeNearest(nearness, GRID), mask);
   const missing = cues?.missing ?? 1;
-  const risk = 0.65 * doubt + 0.3 * fromColour + 0.03 * fromDepth + 0.02 * missing;
+  // Most large errors are a wrong choice among objects, so doubt counts more where there are several.
+  const risk =
+    1 - Math.exp(-(1.6 * doubt * (1 + 2 * besideLargest) + 0.06 * fromColour + 0.01 * (fromDepth + missing)));
 
   const reasons: Reason[] = [];
   if (risk >= WORTH_A_REASON) {
     if (cues?.upstaged && fromDepth > 0.5) reasons.push('nearest-not-target');
     if (cues && cues.contrast < 0.08 && fromDepth > 0.5) reasons.push('coarse-depth');
     if (fromColour > 0.3) reasons.push('heads-disagree');
-    if (doubt > 0.2 || reasons.length === 0) reasons.push('uncertain');
+    if (besideLargest > 0.15) reasons.push('several-objects');
+    if (doubt > 0.12 || reasons.length === 0) reasons.push('uncertain');
   }
   if (missing > 0.3) reasons.push('missing-depth');
   return { risk, reasons };

@@ -1,4 +1,3 @@
-import { stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { LIMITS } from '../../core/review';
 import type { Problem } from '../errors';
@@ -11,6 +10,7 @@ import type { Pair } from './pairing';
 import { classify } from './roles';
 import type { Layout } from './roles';
 import { walk } from './walk';
+import type { Folder } from './walk';
 
 /** The files of one frame, relative to the dataset's root. */
 export interface FrameFiles {
@@ -30,7 +30,7 @@ export interface Dataset {
   problems: Problem[];
   readings: DepthReadings;
   override: DepthOverride;
-  folders: { path: string; modified: number; imageCount: number }[];
+  folders: (Omit<Folder, 'images'> & { imageCount: number })[];
 }
 
 export interface ReadingSettings {
@@ -90,7 +90,7 @@ export async function scanDataset(
   const problems = [...walked.problems, ...unpaired.map(({ path, message }) => ({ path: join(root, path), message }))];
   if (frames.length > 0 && depths.length === 0)
     problems.push({ path: root, message: 'no depth maps were found, so masks come from colour alone' });
-  const folders = walked.folders.map(({ path, modified, images }) => ({ path, modified, imageCount: images.length }));
+  const folders = walked.folders.map(({ images, ...folder }) => ({ ...folder, imageCount: images.length }));
   return { root, frames, problems, override, folders, readings: await readDepthReadings(root, depths, override) };
 }
 
@@ -116,11 +116,4 @@ export function inputPathsOf({ root, frames }: Dataset): Set<string> {
   return new Set(
     frames.flatMap(({ colour, depth, masks }) => [colour, depth ?? [], masks].flat().map((path) => join(root, path))),
   );
-}
-
-/** Whether files were added or removed since the scan. */
-export async function hasChanged({ root, folders }: Dataset): Promise<boolean> {
-  for (const { path, modified } of folders)
-    if ((await stat(join(root, path)).catch(() => undefined))?.mtimeMs !== modified) return true;
-  return false;
 }

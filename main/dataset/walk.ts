@@ -1,8 +1,10 @@
+import type { Dirent } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { LIMITS } from '../../core/review';
 import { FileError, problemOf } from '../errors';
 import type { Problem } from '../errors';
+import { digest } from '../files';
 import { isWithin } from '../paths';
 
 export const WORKSPACE_MARKER = 'bianet-workspace.json';
@@ -39,8 +41,38 @@ export interface Folder {
   /** From the root, with forward slashes. The root's is empty. */
   path: string;
   images: string[];
-  /** Tells later whether files were added or removed. */
   modified: number;
+  /** A hash of the names that matter. */
+  listing: string;
+}
+
+function isOfInterest(entry: Dirent): boolean {
+  return !JUNK.test(entry.name) && entry.name !== WORKSPACE_FOLDER && (!entry.isFile() || IMAGE.test(entry.name));
+}
+
+function listingOf(entries: Dirent[]): string {
+  return digest(
+    entries
+      .filter(isOfInterest)
+      .map(({ name }) => name)
+      .join('/'),
+  );
+}
+
+/** Whether images or folders were added or removed since the walk. */
+export async function hasChanged(root: string, folders: Omit<Folder, 'images'>[]): Promise<boolean> {
+  try {
+    for (const folder of folders) {
+      const path = join(root, folder.path);
+      const { mtimeMs } = await stat(path);
+      if (mtimeMs !== folder.modified && listingOf(await readdir(path, { withFileTypes: true })) !== folder.listing)
+        return true;
+      folder.modified = mtimeMs;
+    }
+    return false;
+  } catch {
+    return true;
+  }
 }
 
 export function isImageName(name: string): boolean {
@@ -69,11 +101,10 @@ export async function walk(root: string): Promise<{ folders: Folder[]; problems:
       entries.some(({ name }) => name === WORKSPACE_MARKER || name === EXPORT_MARKER || name === UNFINISHED_MARKER)
     )
       return;
-    const folder: Folder = { path, images: [], modified: mtimeMs };
+    const folder: Folder = { path, images: [], modified: mtimeMs, listing: listingOf(entries) };
     folders.push(folder);
-    for (const entry of entries) {
+    for (const entry of entries.filter(isOfInterest)) {
       const { name } = entry;
-      if (JUNK.test(name) || name === WORKSPACE_FOLDER) continue;
       if (entry.isDirectory())
         await guarded(joinRelative(path, name), () => visit(joinRelative(path, name), join(real, name)));
       else if (IMAGE.test(name) && (entry.isFile() || entry.isSymbolicLink())) folder.images.push(name);

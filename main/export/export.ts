@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { extname, posix, resolve } from 'node:path';
+import { extname, posix, resolve, sep } from 'node:path';
 import { forEachItem } from '../concurrency';
 import type { Progress } from '../concurrency';
 import { toCsv } from '../csv';
@@ -8,6 +8,7 @@ import { loadFrame, loadMask } from '../dataset/load';
 import { holdOut } from '../dataset/split';
 import { FileError, problemOf } from '../errors';
 import type { Problem } from '../errors';
+import { isWithin } from '../paths';
 import { labelledFrames } from '../workspace/labels';
 import type { Labelling } from '../workspace/labels';
 import { Destination } from './destination';
@@ -31,12 +32,15 @@ export async function exportDataset(
 ): Promise<ExportResult> {
   const { dataset, workspace } = labelling;
   const out = resolve(options.out);
-  if (out === dataset.root) throw new Error('An export cannot go into the dataset’s own folder. Choose a new one');
+  const inputs = inputPathsOf(dataset);
+  if (isWithin(dataset.root, out) && [...inputs].some((path) => path.startsWith(out + sep))) {
+    throw new Error('An export cannot go among the dataset’s own files. Choose a new folder');
+  }
   const frames = labelledFrames(labelling);
   if (frames.length === 0)
     throw new Error('Nothing to export: no mask has been accepted, and the folder has none of its own');
   const validation = holdOut(frames, options.validation, options.seed);
-  const destination = await Destination.open(out, inputPathsOf(dataset));
+  const destination = await Destination.open(out, inputs);
   const writer = WRITERS[options.format]((path, bytes) => destination.write(path, bytes));
   const problems: Problem[] = [...workspace.problems];
   const rows: string[][] = [];

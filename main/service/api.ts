@@ -150,7 +150,10 @@ export const api = {
     },
   ),
   export: ofProject(exportOptionsSchema.shape, (project, options) =>
-    project.jobs.run('export', (progress) => exportDataset(project, options, progress)),
+    project.jobs.run('export', async (progress) => {
+      await project.workspace.refreshAll();
+      return exportDataset(project, options, progress);
+    }),
   ),
   evaluate: ofProject({ source: sourceSchema }, (project, { source }) =>
     project.jobs.run('evaluate', (progress) => evaluateSource(project, source, progress)),

@@ -1,8 +1,9 @@
 import { basename, join } from 'node:path';
 import { audit } from '../dataset/audit';
 import type { Audit } from '../dataset/audit';
-import { explainNoFrames, hasChanged, scanDataset, sourceOf } from '../dataset/dataset';
+import { explainNoFrames, scanDataset, sourceOf } from '../dataset/dataset';
 import type { Dataset, FrameFiles } from '../dataset/dataset';
+import { hasChanged } from '../dataset/walk';
 import { messageOf } from '../errors';
 import { digest, stampOf } from '../files';
 import { listModels, resolveModel } from '../inference/catalogue';
@@ -170,7 +171,8 @@ export class Project implements Labelling {
   /** Polls, because change notifications do not cross network drives. */
   private watch(): void {
     this.schedule(WATCH_MILLISECONDS + this.dataset.folders.length, async () => {
-      if (this.listeners.size === 0 || !(await hasChanged(this.dataset))) return this.watch();
+      if (this.listeners.size === 0 || !(await hasChanged(this.dataset.root, this.dataset.folders)))
+        return this.watch();
       await this.rescan();
       this.emit({ type: 'changed' });
     });

@@ -32,7 +32,7 @@ async function draw(project: Project, frame: FrameFiles, { side, show }: Thumbna
   const depth = show === 'depth' && (await loadFrame(source)).depth;
   if (depth) return colourise(nearnessOf(depth, size));
 
-  let [mask, truth]: (Mask | undefined)[] = [];
+  let mask: Mask | undefined, truth: Mask | undefined;
   if (typeof show === 'object') {
     const saliency = await (await predictorFor(project, show))(frame, shape);
     [mask, truth] = [saliency && threshold(resizeNearest(saliency, size)), await truthMaskOf(project, frame)];

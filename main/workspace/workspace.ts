@@ -54,7 +54,7 @@ const LOCKING = {
 
 /** The user's work on one dataset, as plain files named after each frame's colour image. */
 export class Workspace {
-  readonly problems: Problem[] = [];
+  problems: Problem[] = [];
   private readonly reviews = new Map<string, Review>();
 
   private constructor(
@@ -69,17 +69,7 @@ export class Workspace {
     if (format > WORKSPACE_FORMAT)
       throw new Error(`The workspace in ${folder} has format ${format}, which needs a newer version of BiANet Studio`);
     const workspace = new Workspace(folder, (await readJson(marker, settingsSchema)) ?? settingsSchema.parse({}));
-    const names = (await unlessMissing(readdir(join(folder, 'reviews'), { recursive: true }))) ?? [];
-    await forEachItem(
-      names.filter((name) => name.endsWith('.json')),
-      16,
-      async (name) => {
-        const colour = name.slice(0, -'.json'.length).replaceAll(sep, '/');
-        await workspace
-          .refresh({ colour, key: keyOf(colour) })
-          .catch((error: unknown) => workspace.problems.push(problemOf(error, name)));
-      },
-    );
+    await workspace.refreshAll();
     return workspace;
   }
 
@@ -92,6 +82,20 @@ export class Workspace {
     const review = (await readJson(this.pathOf('reviews', frame, '.json'), reviewSchema)) ?? UNREVIEWED;
     this.reviews.set(frame.key, review);
     return review;
+  }
+
+  async refreshAll(): Promise<void> {
+    const names = (await unlessMissing(readdir(join(this.folder, 'reviews'), { recursive: true }))) ?? [];
+    const colours = names
+      .filter((name) => name.endsWith('.json'))
+      .map((name) => name.slice(0, -'.json'.length).replaceAll(sep, '/'));
+    const problems: Problem[] = [];
+    await forEachItem(colours, 16, async (colour) => {
+      await this.refresh({ colour, key: keyOf(colour) }).catch((error: unknown) =>
+        problems.push(problemOf(error, colour)),
+      );
+    });
+    this.problems = problems;
   }
 
   /** The mask as the user last left it, if they ever saved one. */

@@ -119,7 +119,8 @@ export function readCheckpoint(bytes: Buffer): Weights {
   try {
     contents = bytes.toString('latin1', 0, 2) === 'PK' ? readZip(bytes) : readLegacy(bytes);
   } catch (cause) {
-    throw cause instanceof z.ZodError || cause instanceof TypeError
+    const fromUnzipping = typeof (cause as { code?: unknown }).code === 'number';
+    throw fromUnzipping || [z.ZodError, TypeError, RangeError].some((kind) => cause instanceof kind)
       ? new Error('the file is damaged', { cause })
       : cause;
   }

@@ -136,5 +136,6 @@ test('an export inside the dataset is not taken for more frames, and can be open
   expect(existsSync(join(out, 'GT/f1.png'))).toBe(true);
   for (const path of [folder, out])
     expect((await openFrames(path)).dataset.frames.map(({ id }) => id)).toEqual(['f0', 'f1']);
-  await expect(run(out, { out })).rejects.toThrow('own folder');
+  await expect(run(out, { out })).rejects.toThrow('own files');
+  await expect(run(folder, { out: join(folder, 'depth'), format: 'yolo' })).rejects.toThrow('own files');
 });
