@@ -66,7 +66,10 @@ async function withApp(folder: string, use: (session: Session) => Promise<void>)
 }
 
 const untilText = (page: Page, text: string): Promise<unknown> =>
-  page.waitForFunction(`document.body.textContent.includes('${text}')`, undefined, { polling: 20, timeout: 120_000 });
+  page.waitForFunction((wanted) => document.body.textContent?.includes(wanted), text, {
+    polling: 20,
+    timeout: 120_000,
+  });
 
 async function latency(page: Page): Promise<number[]> {
   await page.waitForTimeout(GLANCE_MILLISECONDS);

@@ -10,6 +10,7 @@ await bundleForNode({
   entryPoints: {
     bianet: 'main/cli/cli.ts',
     'inference-worker': 'main/inference/worker.ts',
+    'scoring-worker': 'main/evaluation/worker.ts',
     'training-worker': 'main/training/worker.ts',
     'recipe-thread': 'main/training/recipe-thread.ts',
     electron: 'electron/main.ts',

@@ -6,10 +6,16 @@ import type { Tally } from './tally';
 
 const RADIUS = 3;
 const BELL = [-3, -2, -1, 0, 1, 2, 3].map((offset) => Math.exp(-(offset * offset) / 50));
-const KERNEL = Float64Array.from(BELL.flatMap((row) => BELL.map((column) => (row * column) / total(BELL) ** 2)));
+const TAPS = Float64Array.from(BELL, (weight) => weight / total(BELL));
 /** An error this far from the object weighs within 2⁻¹⁶ of the most that it can. */
 const FAR = 80;
 const DISCOUNTS = Float64Array.from({ length: FAR * FAR }, (_, squared) => 0.5 ** (Math.sqrt(squared) / 5));
+
+function blurAt(values: Float32Array, first: number, step: number): number {
+  let sum = 0;
+  for (let tap = 0; tap <= 2 * RADIUS; tap++) sum += TAPS[tap] * values[first + tap * step];
+  return sum;
+}
 
 /** The weighted F-measure (Margolin et al. 2014). */
 export function weightedF(prediction: Saliency, truth: Mask, { whole, stretched }: Tally): number {
@@ -21,23 +27,26 @@ export function weightedF(prediction: Saliency, truth: Mask, { whole, stretched 
   const { squared, nearest } = distanceTo(inside, 1);
 
   let falsePositives = 2 * total(whole[0], (level) => stretched[level]);
+  for (let i = 0; i < levels.length; i++) {
+    if (levels[i] && squared[i] > 0 && squared[i] < FAR * FAR)
+      falsePositives -= stretched[levels[i]] * DISCOUNTS[squared[i]];
+  }
+
+  // A miss is forgiven as far as its neighbourhood is right. Outside the object, the nearest object pixel stands in.
+  const [left, top] = [tight.x - box.x, tight.y - box.y];
+  const line = new Float32Array(tight.width + 2 * RADIUS);
+  const blurredRows = new Float32Array(tight.width * (tight.height + 2 * RADIUS));
+  for (let y = Math.max(0, top - RADIUS); y < Math.min(height, top + tight.height + RADIUS); y++) {
+    for (let x = Math.max(0, left - RADIUS), end = Math.min(width, left + tight.width + RADIUS); x < end; x++) {
+      line[x - left + RADIUS] = 1 - stretched[levels[nearest[y * width + x]]];
+    }
+    for (let x = 0, at = (y - top + RADIUS) * tight.width; x < tight.width; x++) blurredRows[at++] = blurAt(line, x, 1);
+  }
   let misses = 0;
-  for (let y = 0, i = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, i++) {
-      const value = stretched[levels[i]];
-      if (!inside.data[i]) {
-        if (value > 0 && squared[i] < FAR * FAR) falsePositives -= value * DISCOUNTS[squared[i]];
-      } else if (value < 1) {
-        // A miss is forgiven as far as its neighbourhood is right. Outside the object, the nearest object pixel stands in.
-        let nearby = 0;
-        for (let row = Math.max(0, y - RADIUS); row <= Math.min(height - 1, y + RADIUS); row++) {
-          const weights = (row - y + RADIUS) * BELL.length + RADIUS - x;
-          for (let column = Math.max(0, x - RADIUS); column <= Math.min(width - 1, x + RADIUS); column++) {
-            nearby += KERNEL[weights + column] * (1 - stretched[levels[nearest[row * width + column]]]);
-          }
-        }
-        misses += Math.min(nearby, 1 - value);
-      }
+  for (let y = 0; y < tight.height; y++) {
+    for (let x = 0, i = (top + y) * width + left; x < tight.width; x++, i++) {
+      if (inside.data[i])
+        misses += Math.min(1 - stretched[levels[i]], blurAt(blurredRows, y * tight.width + x, tight.width));
     }
   }
   const hits = total(whole[1]) - misses;

@@ -1,9 +1,10 @@
 import { readdir } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { join, parse } from 'node:path';
 import { METRICS, METRIC_NAMES, ScoreBoard, measure } from '../../core/metrics/scores';
 import type { Measured, Scores } from '../../core/metrics/scores';
 import { sameSize } from '../../core/raster';
-import type { Mask, Saliency, Size } from '../../core/raster';
+import type { Saliency, Size } from '../../core/raster';
 import { resizeSmooth } from '../../core/resample';
 import { toColour } from '../codecs/colour';
 import { readImage } from '../codecs/decode';
@@ -15,6 +16,10 @@ import { naturalOrder } from '../dataset/dataset';
 import { isImageName } from '../dataset/walk';
 import { FileError, problemOf } from '../errors';
 import type { Problem } from '../errors';
+import { Supervisor } from '../processes/supervisor';
+
+/** A process is only worth starting for this many. */
+const FILES_PER_PROCESS = 40;
 
 export interface Evaluation extends Measured {
   name: string;
@@ -46,25 +51,22 @@ export async function readSaliency(path: string, size?: Size): Promise<Saliency>
   return !size || sameSize(saliency, size) ? saliency : resizeSmooth(saliency, size);
 }
 
-type Loader<Item> = (item: Item) => Promise<{ prediction: Saliency; truth: Mask } | undefined>;
-
 export async function evaluate<Item extends { id: string }>(
   name: string,
   items: Item[],
-  load: Loader<Item>,
+  measureItem: (item: Item, lane: number) => Promise<Measured | undefined>,
   progress?: Progress,
   lanes = 4,
 ): Promise<Evaluation> {
   const board = new ScoreBoard();
   const scored = new Map<Item, Scores>();
   const problems: Problem[] = [];
-  const scoreItem = async (item: Item): Promise<void> => {
-    const loaded = await load(item).catch((error: unknown) => {
+  const scoreItem = async (item: Item, lane: number): Promise<void> => {
+    const measured = await measureItem(item, lane).catch((error: unknown) => {
       if (!(error instanceof FileError)) throw error;
       problems.push(problemOf(error, item.id));
     });
-    if (!loaded) return;
-    const measured = measure(loaded.prediction, loaded.truth);
+    if (!measured) return;
     board.add(measured);
     scored.set(item, measured.scores);
   };
@@ -81,6 +83,11 @@ export async function evaluate<Item extends { id: string }>(
   };
 }
 
+export async function measureFiles(paths: { prediction: string; truth: string }): Promise<Measured> {
+  const truth = await readImage(paths.truth, 'numbers', toMask);
+  return measure(await readSaliency(paths.prediction, truth), truth);
+}
+
 export async function evaluateFolder(
   predictionFolder: string,
   truthFolder: string,
@@ -88,18 +95,32 @@ export async function evaluateFolder(
 ): Promise<Evaluation> {
   const [predictions, truths] = await Promise.all([imagesIn(predictionFolder), imagesIn(truthFolder)]);
   if (truths.size === 0) throw new Error(`${truthFolder} holds no masks`);
-  const load: Loader<{ id: string; path: string }> = async ({ id, path }) => {
-    const predictionPath = predictions.get(id);
-    if (!predictionPath) return undefined;
-    const truth = await readImage(path, 'numbers', toMask);
-    return { truth, prediction: await readSaliency(predictionPath, truth) };
-  };
-  return evaluate(
-    predictionFolder,
-    [...truths].map(([id, path]) => ({ id, path })),
-    load,
-    progress,
+  const count = Math.min(availableParallelism(), Math.floor(truths.size / FILES_PER_PROCESS));
+  const workers = Array.from(
+    { length: count > 1 ? count : 0 },
+    () => new Supervisor<{ measureFiles: typeof measureFiles }>('scoring-worker.js'),
   );
+  const measureItem = async (
+    { id, truth }: { id: string; truth: string },
+    lane: number,
+  ): Promise<Measured | undefined> => {
+    const prediction = predictions.get(id);
+    if (!prediction) return undefined;
+    return workers.length
+      ? workers[lane % count].call('measureFiles', { prediction, truth })
+      : measureFiles({ prediction, truth });
+  };
+  try {
+    return await evaluate(
+      predictionFolder,
+      [...truths].map(([id, truth]) => ({ id, truth })),
+      measureItem,
+      progress,
+      3 * Math.max(1, count),
+    );
+  } finally {
+    for (const worker of workers) worker.stop();
+  }
 }
 
 export function evaluationsToCsv(evaluations: Evaluation[]): string {

@@ -1,5 +1,7 @@
 import { basename } from 'node:path';
 import { z } from 'zod';
+import { measure } from '../../core/metrics/scores';
+import type { Measured } from '../../core/metrics/scores';
 import type { Mask, Saliency, Size } from '../../core/raster';
 import type { Progress } from '../concurrency';
 import { sourceOf } from '../dataset/dataset';
@@ -39,10 +41,10 @@ export async function evaluateSource(
   const frames = labelledFrames(project);
   if (frames.length === 0) throw new Error('No frame has ground truth yet. Accept some masks first');
   const predict = await predictorFor(project, source);
-  const load = async (frame: FrameFiles): Promise<{ prediction: Saliency; truth: Mask } | undefined> => {
+  const measureFrame = async (frame: FrameFiles): Promise<Measured | undefined> => {
     const truth = await truthMaskOf(project, frame);
     const prediction = truth && (await predict(frame, truth));
-    return truth && prediction && { prediction, truth };
+    return truth && prediction && measure(prediction, truth);
   };
-  return evaluate('model' in source ? source.model : basename(source.directory), frames, load, progress, 2);
+  return evaluate('model' in source ? source.model : basename(source.directory), frames, measureFrame, progress, 2);
 }

@@ -63,13 +63,16 @@ export class Cloud {
       .setAttribute('color', new BufferAttribute(new Uint8Array(coordinates.length), 3, true));
 
     const masked = this.drawn.filter((i) => frame.editor.mask.data[i]);
-    const middle = (axis: number): number =>
-      quantile(
-        Float32Array.from(masked.length ? masked : this.drawn, (i) => this.positions[3 * i + axis]).sort(),
-        0.5,
-      ) ?? -1;
-    const target = this.controls.target.set(middle(0), middle(1), middle(2));
-    this.camera.position.copy(target).addScaledVector(new Vector3(0.75, 0.25, 0.95), target.length());
+    const sorted = [0, 1, 2].map((axis) =>
+      Float32Array.from(masked.length ? masked : this.drawn, (i) => this.positions[3 * i + axis]).sort(),
+    );
+    const [low, high] = [0.05, 0.95].map(
+      (share) => new Vector3(...sorted.map((values) => quantile(values, share) ?? -1)),
+    );
+    const target = this.controls.target.lerpVectors(low, high, 0.5);
+    this.camera.position
+      .copy(target)
+      .addScaledVector(new Vector3(0.75, 0.25, 0.95), Math.max(target.length(), 2 * low.distanceTo(high)));
     Object.assign(this.camera, { near: target.length() / 100, far: target.length() * 100 }).updateProjectionMatrix();
     this.controls.update();
     this.tint(frame);

@@ -1,0 +1,4 @@
+import { serveParent } from '../processes/serve-parent';
+import { measureFiles } from './evaluation';
+
+serveParent({ measureFiles });
