@@ -35,7 +35,7 @@ export interface Hints {
 }
 
 /** Asks the network for the logits of `view`. */
-export type Infer = (view: Box, hints: Hints) => Promise<Field>;
+export type Infer = (view: Box, hints?: Hints) => Promise<Field>;
 
 export interface Canvas {
   mask: Mask;
@@ -88,31 +88,23 @@ function reachOf(logits: Field, before: Mask, { points, adds }: Mark): Mask {
 
 /**
  * The pixels that a new mark turns over. They all go the mark's way and hang together with it, and none is
- * brushwork or lies under an earlier mark. `view` is what the network looks at; `limit` confines the change.
+ * brushwork or lies under an earlier mark. `view` is what the network looks at.
  */
-export async function correct(
-  frame: Frame,
-  canvas: Canvas,
-  mark: Mark,
-  view: Box,
-  infer: Infer,
-  limit?: Box,
-): Promise<Region> {
+export async function correct(frame: Frame, canvas: Canvas, mark: Mark, view: Box, infer: Infer): Promise<Region> {
   const hints = hintsFor(canvas.mask, [...canvas.marks, mark], view);
   const [placed] = hintsFor(canvas.mask, [mark], view).marks;
   const nothing = { box: { x: 0, y: 0, width: 0, height: 0 }, pixels: emptyMask(square(0)) };
   if (!placed) return nothing;
   const logits = await infer(view, hints);
-  if (!limit) insist(logits, placed);
-  const reach = limit ? maskWhere(GRID, () => true) : reachOf(logits, hints.mask, placed);
+  insist(logits, placed);
+  const reach = reachOf(logits, hints.mask, placed);
   const cells = boundingBox(reach);
   if (!cells) return nothing;
 
   const [scaleX, scaleY] = [view.width / HINT_SIDE, view.height / HINT_SIDE];
   const [left, top] = [view.x + cells.x * scaleX, view.y + cells.y * scaleY];
   const right = Math.min(view.x + view.width, left + cells.width * scaleX);
-  const box =
-    limit ?? boxWithin(frame.colour, left, top, right, Math.min(view.y + view.height, top + cells.height * scaleY));
+  const box = boxWithin(frame.colour, left, top, right, Math.min(view.y + view.height, top + cells.height * scaleY));
   const saliency = upsample(logits, frame, view, box).data;
   const [before, pinned] = [crop(canvas.mask, box).data, crop(canvas.pinned, box).data];
   const columns = Int32Array.from({ length: box.width }, (_, x) => (box.x + x + 0.5 - view.x) / scaleX);
@@ -132,23 +124,16 @@ export async function correct(
       forEachPixel(region, box.width, (i) => (pixels.data[i] = set(i)));
   };
   for (const earlier of canvas.marks) if (earlier.adds !== mark.adds) stamp(earlier, 1.5, () => 0);
-  if (!limit) stamp(mark, 0, (i) => Number(before[i] !== value && !pinned[i]));
+  stamp(mark, 0, (i) => Number(before[i] !== value && !pinned[i]));
   return { box, pixels };
 }
 
-/** A box means "the object in here". The network looks at it closely, as if nothing in it were decided yet. */
-export async function correctBox(
-  frame: Frame,
-  canvas: Canvas,
-  box: Box,
-  infer: Infer,
-): Promise<{ region: Region; mark: Mark }> {
+/** A box means "the object in here": the auto-mask of a close view, in which that object is the salient one. */
+export async function objectInBox(frame: Frame, { pinned }: Canvas, box: Box, infer: Infer): Promise<Region> {
   const view = growBox(box, Math.ceil(0.25 * Math.max(box.width, box.height)), frame.colour);
-  const [left, right, top, bottom] = [box.x - 1, box.x + box.width + 1, box.y - 1, box.y + box.height + 1];
-  const corners = [left, right].flatMap((x) => [top, bottom].map((y): Mark => ({ adds: false, points: [{ x, y }] })));
-  const mark = { adds: true, points: [{ x: box.x + box.width / 2, y: box.y + box.height / 2 }] };
-  const fresh = { mask: emptyMask(canvas.mask), pinned: canvas.pinned, marks: [...canvas.marks, ...corners] };
-  return { region: await correct(frame, fresh, mark, view, infer, box), mark };
+  const found = threshold(upsample(await infer(view), frame, view, box)).data;
+  const byHand = crop(pinned, box).data;
+  return { box, pixels: maskWhere(box, (i) => found[i] > byHand[i]) };
 }
 
 /** Fits the mask of the frame before to this one. Objects that it does not touch are left out, salient or not. */

@@ -24,7 +24,7 @@ const ONNX_GPUS: Partial<Record<NodeJS.Platform, Device[]>> = {
   darwin: ['coreml', 'webgpu'],
 };
 /** The CPU runs int8 and the others floats, so their maps differ a little. In grey levels, on average. */
-const MOST_DIFFERENCE = 4;
+const MOST_DIFFERENCE = 1;
 /** Long enough to compile shaders. A software adapter needs longer, and so is never picked for speed. */
 const QUICK_PROBE_SECONDS = 15;
 const PATIENT_PROBE_SECONDS = 240;

@@ -127,7 +127,7 @@ export const inferenceMethods = {
     await cachedEncoding({ ...job, engine: await hintEngine(job.engine) }, job.view);
   },
 
-  async refine(job: FrameJob & { view?: Box; hints: Hints }): Promise<Field> {
+  async refine(job: FrameJob & { view?: Box; hints?: Hints }): Promise<Field> {
     return (await headsOf({ ...job, engine: await hintEngine(job.engine) }, job.view, job.hints)).s1;
   },
 

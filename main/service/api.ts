@@ -195,7 +195,7 @@ export const api = {
       inference.run('prepare', model.path, { source: sourceOf(dataset, frame), view }),
     );
   }),
-  refine: ofFrame({ view: box.optional(), hints }, ({ scheduler, model, dataset }, frame, job) =>
+  refine: ofFrame({ view: box.optional(), hints: hints.optional() }, ({ scheduler, model, dataset }, frame, job) =>
     scheduler.now(
       (inference) => inference.run('refine', model.path, { source: sourceOf(dataset, frame), ...job }),
       true,

@@ -88,7 +88,14 @@ class OnnxOps implements Ops<Node> {
       dilations: [dilation, dilation],
       pads: Array(4).fill(padding),
     };
-    return this.node('Conv', [image, ...parameters], [options.out, side, side], attributes);
+    const inputs = [image.name, ...parameters];
+    // ONNX Runtime's WebGPU convolution is silently wrong for 9 input channels and their like, and right once padded to fours.
+    const channels = this.channels(image);
+    if (!this.useInt8 && channels > 3 && channels % 3 === 0 && channels % 4 !== 0) {
+      const zeros = this.graph.integers([0, 0, 0, 0, 0, 4 - (channels % 4), 0, 0]);
+      for (const i of [0, 1]) inputs[i] = this.graph.single('Pad', [inputs[i], zeros]);
+    }
+    return this.node('Conv', inputs, [options.out, side, side], attributes);
   }
 
   linear(name: string, tokens: Node, out: number, gain?: number): Node {

@@ -212,8 +212,10 @@ export const ACTIONS = {
   smooth: operation('Smooth', icons.Spline, ['Shift+S'], (mask) =>
     smooth(mask, Math.ceil(Math.max(mask.width, mask.height) / 400)),
   ),
-  invert: operation('Invert', icons.Contrast, ['I'], invert),
-  clear: operation('Clear', icons.Trash2, ['Delete', 'Backspace'], emptyMask),
+  invert: action('Mask', 'Invert', icons.Contrast, ['I'], () => useEditor().transform(invert, true), { enabled: idle }),
+  clear: action('Mask', 'Clear', icons.Trash2, ['Delete', 'Backspace'], () => useEditor().transform(emptyMask, true), {
+    enabled: idle,
+  }),
 
   colourLayout: layout('colour', 'Colour', icons.Square, '1'),
   depthLayout: layout('depth', 'Depth', icons.Mountain, '2'),

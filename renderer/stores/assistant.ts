@@ -1,11 +1,10 @@
 import { defineStore } from 'pinia';
-import { carryOver, correct, correctBox } from '../../core/editing/smart-mark';
+import { carryOver, correct, objectInBox } from '../../core/editing/smart-mark';
 import type { Infer } from '../../core/editing/smart-mark';
 import type { Mark } from '../../core/marks';
 import { DEFAULT_THRESHOLD, sameSize, threshold } from '../../core/raster';
 import type { Box } from '../../core/raster';
 import type { Origin } from '../../core/review';
-import type { Region } from '../../core/shapes';
 import type { OpenFrame } from '../editing/open-frame';
 import { call } from '../service/client';
 import { useEditor } from './editor';
@@ -43,20 +42,21 @@ export const useAssistant = defineStore('assistant', () => {
       .finally(() => frame.status.busy--));
   }
 
-  function applyMark(ask: (frame: OpenFrame) => Promise<{ region: Region; mark: Mark }>): Promise<unknown> {
-    return request('edited', 'Nothing to change there. Smart clicks leave brushwork as it is', async (frame) => {
-      const { region, mark } = await ask(frame);
-      return () => {
-        frame.editor.paint(region, Number(mark.adds));
-        frame.editor.marks = [...frame.editor.marks, mark];
-      };
-    });
-  }
-
   return {
     mark: (mark: Mark, view: Box) =>
-      applyMark(async (frame) => ({ mark, region: await correct(frame, frame.editor, mark, view, inferFor(frame)) })),
-    box: (box: Box) => applyMark((frame) => correctBox(frame, frame.editor, box, inferFor(frame))),
+      request('edited', 'Nothing changed: the mask already agrees there, or it was drawn by hand', async (frame) => {
+        const region = await correct(frame, frame.editor, mark, view, inferFor(frame));
+        return () => {
+          frame.editor.paint(region, Number(mark.adds));
+          frame.editor.marks = [...frame.editor.marks, mark];
+        };
+      }),
+
+    box: (box: Box) =>
+      request('edited', 'Nothing new stands out in that box', async (frame) => {
+        const region = await objectInBox(frame, frame.editor, box, inferFor(frame));
+        return () => frame.editor.paint(region, 1);
+      }),
 
     autoMask: (useDepth = true) =>
       request('model', 'This is the auto-mask already', async (frame) => {

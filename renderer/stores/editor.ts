@@ -63,6 +63,7 @@ export const useEditor = defineStore('editor', () => {
   async function showCurrent(): Promise<void> {
     const summary = project.summaryOf(project.currentKey);
     loadError.value = undefined;
+    notices.dismissHints();
     if (!summary) return void (shown.value = undefined);
     const isCurrent = (): boolean => project.currentKey === summary.key;
     const loaded = await load(summary).catch(
@@ -148,14 +149,14 @@ export const useEditor = defineStore('editor', () => {
     return changed;
   }
 
-  /** Replaces the mask in one undo step. */
-  function transform(change: (mask: Mask, target: OpenFrame) => Mask, origin?: Origin): void {
+  /** Replaces the mask in one undo step. With `startOver`, earlier clicks and brushwork no longer count. */
+  function transform(change: (mask: Mask, target: OpenFrame) => Mask, startOver = false): void {
     const target = frame.value;
     if (!target) return;
     target.manualEdits++;
     target.editor.cancel();
-    target.editor.replace(change(target.editor.mask, target), origin !== undefined);
-    if (!commit(target, origin)) notices.tell('That changes nothing');
+    target.editor.replace(change(target.editor.mask, target), startOver);
+    if (!commit(target)) notices.tell('That changes nothing');
   }
 
   function travel(direction: 'undo' | 'redo'): void {

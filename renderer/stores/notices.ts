@@ -16,6 +16,10 @@ export const useNotices = defineStore('notices', () => {
     notices.value = notices.value.filter((notice) => notice.id !== id);
   }
 
+  function dismissHints(): void {
+    notices.value = notices.value.filter(({ isError }) => isError);
+  }
+
   function tell(message: string, isError = false): void {
     const id = nextId++;
     notices.value = [
@@ -25,5 +29,5 @@ export const useNotices = defineStore('notices', () => {
     setTimeout(() => dismiss(id), isError ? 12_000 : 4000);
   }
 
-  return { notices, tell, dismiss, fail: (error: unknown): void => tell(messageOf(error), true) };
+  return { notices, tell, dismiss, dismissHints, fail: (error: unknown): void => tell(messageOf(error), true) };
 });

@@ -12,7 +12,7 @@ import ModalDialog from '../ui/ModalDialog.vue';
 import ProblemList from './ProblemList.vue';
 
 const FORMATS: Record<ExportOptions['format'], [string, string]> = {
-  sod: ['Saliency', 'RGB, depth and GT folders, as saliency training code reads them'],
+  sod: ['Saliency', 'RGB, depth and GT folders, for training code'],
   masks: ['Masks', 'PNG files and nothing else'],
   coco: ['COCO', 'Run lengths, exact to the pixel'],
   yolo: ['YOLO', 'Polygons, which cannot hold holes'],
@@ -105,6 +105,7 @@ async function start(): Promise<void> {
 
 <style scoped>
 .format {
+  flex: none;
   width: 62px;
 }
 </style>

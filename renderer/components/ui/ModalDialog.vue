@@ -40,7 +40,7 @@ function focusUsefully(event: Event): void {
   z-index: 30;
   background: #000a;
 }
-.dialog {
+.floating.dialog {
   position: fixed;
   top: 50%;
   left: 50%;
