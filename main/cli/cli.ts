@@ -8,6 +8,10 @@ import { addModelCommands } from './model-commands';
 import { warn } from './output';
 import { addTrainingCommands } from './training-commands';
 
+// npm runs its scripts in the package's folder, but the user's paths start from where they stand.
+if (process.env.npm_lifecycle_script?.includes('dist/bianet.js') && process.env.INIT_CWD)
+  process.chdir(process.env.INIT_CWD);
+
 const program = new Command('bianet')
   .description(packageJson.description)
   .version(packageJson.version)

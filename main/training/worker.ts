@@ -13,5 +13,5 @@ const trainingMethods = {
 export type TrainingMethods = typeof trainingMethods;
 
 // Clicks go before training.
-if (process.env.BIANET_BACKGROUND) setPriority(constants.priority.PRIORITY_LOW);
+if (process.env.BIANET_BACKGROUND) setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
 serveParent(trainingMethods);

@@ -1,5 +1,5 @@
 import { constants, existsSync } from 'node:fs';
-import { access } from 'node:fs/promises';
+import { access, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { WORKSPACE_FOLDER } from '../dataset/walk';
 import { digest } from '../files';
@@ -15,10 +15,13 @@ export async function workspaceFolderOf(root: string, requested?: string): Promi
   const aside = join(homeFolder(), 'workspaces', `${basename(root)}-${digest(root)}`);
   if (existsSync(aside)) return aside;
   if (existsSync(inside)) return inside;
-  return access(root, constants.W_OK).then(
-    () => inside,
-    () => aside,
-  );
+  return (await isWritable(root).catch(() => false)) ? inside : aside;
+}
+
+/** A folder that is marked read-only is left alone, even by a user who could write to it anyway. */
+async function isWritable(folder: string): Promise<boolean> {
+  await access(folder, constants.W_OK);
+  return ((await stat(folder)).mode & 0o222) !== 0;
 }
 
 export function rememberWorkspace(root: string, folder: string): Promise<void> {

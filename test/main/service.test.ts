@@ -1,8 +1,8 @@
-import { cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { Random } from '../../core/random';
 import { area, maskWhere, threshold } from '../../core/raster';
 import { PACKAGE_ROOT } from '../../main/paths';
@@ -167,6 +167,23 @@ describe('the workspace', () => {
       work: numbered(9),
     });
     expect((await bianetJson('export', folder, '--workspace', workspace, '--out', scratch())).count).toBe(1);
+    expect(snapshot(folder)).toEqual(before);
+  });
+
+  test('of a read-only dataset lies elsewhere, and is found again', async () => {
+    const folder = await makeDataset(1);
+    const before = snapshot(folder);
+    chmodSync(folder, 0o555);
+    onTestFinished(() => chmodSync(folder, 0o755));
+    const { call } = await serve(folder);
+    await call('save', {
+      key: (await call('open')).frames[0].key,
+      base: 0,
+      writer: 'w',
+      state: 'accepted',
+      work: numbered(9),
+    });
+    expect((await bianetJson('export', folder, '--out', scratch())).count).toBe(1);
     expect(snapshot(folder)).toEqual(before);
   });
 
