@@ -43,6 +43,11 @@ export function wholeBox({ width, height }: Size): Box {
   return { x: 0, y: 0, width, height };
 }
 
+/** The index of the pixel under a point, or of the nearest one where the point lies outside. */
+export function indexAt({ width, height }: Size, { x, y }: Point): number {
+  return clamp(Math.floor(y), 0, height - 1) * width + clamp(Math.floor(x), 0, width - 1);
+}
+
 export function contains(box: Box, { x, y }: Point): boolean {
   return x >= box.x && y >= box.y && x < box.x + box.width && y < box.y + box.height;
 }

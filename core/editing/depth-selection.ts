@@ -3,14 +3,10 @@ import { quantile } from '../depth';
 import { colourGap } from '../frame';
 import type { Depth } from '../frame';
 import { Random } from '../random';
-import { clamp, maskWhere } from '../raster';
+import { indexAt, maskWhere } from '../raster';
 import type { Colour, Field, Mask, Point } from '../raster';
 import type { Region } from '../shapes';
 import { fillHoles } from './morphology';
-
-function indexAt({ width, height }: Field | Colour, { x, y }: Point): number {
-  return clamp(Math.floor(y), 0, height - 1) * width + clamp(Math.floor(x), 0, width - 1);
-}
 
 /** A hole in the depth belongs to the surface that surrounds it. */
 function withEnclosedHoles(selection: Mask, { data }: Field): Mask {

@@ -43,7 +43,11 @@ export interface Canvas {
   marks: readonly Mark[];
 }
 
-export function hintsFor(mask: Mask, marks: readonly Mark[], view: Box): Hints {
+function touches(view: Box, { points }: Mark): boolean {
+  return points.some((point) => contains(view, point));
+}
+
+function hintsFor(mask: Mask, marks: readonly Mark[], view: Box): Hints {
   const toGrid = ({ x, y }: Point): Point => ({
     x: ((x - view.x) * HINT_SIDE) / view.width,
     y: ((y - view.y) * HINT_SIDE) / view.height,
@@ -52,7 +56,7 @@ export function hintsFor(mask: Mask, marks: readonly Mark[], view: Box): Hints {
   return {
     mask: { ...GRID, data: coarse.data.map((value) => value * 255) },
     marks: marks
-      .filter(({ points }) => points.some((point) => contains(view, point)))
+      .filter((mark) => touches(view, mark))
       .map(({ adds, points }) => ({ adds, points: points.map(toGrid) })),
   };
 }
@@ -91,10 +95,10 @@ function reachOf(logits: Field, before: Mask, { points, adds }: Mark): Mask {
  * brushwork or lies under an earlier mark. `view` is what the network looks at.
  */
 export async function correct(frame: Frame, canvas: Canvas, mark: Mark, view: Box, infer: Infer): Promise<Region> {
-  const hints = hintsFor(canvas.mask, [...canvas.marks, mark], view);
-  const [placed] = hintsFor(canvas.mask, [mark], view).marks;
   const nothing = { box: { x: 0, y: 0, width: 0, height: 0 }, pixels: emptyMask(square(0)) };
-  if (!placed) return nothing;
+  if (!touches(view, mark)) return nothing;
+  const hints = hintsFor(canvas.mask, [...canvas.marks, mark], view);
+  const placed = hints.marks[hints.marks.length - 1];
   const logits = await infer(view, hints);
   insist(logits, placed);
   const reach = reachOf(logits, hints.mask, placed);

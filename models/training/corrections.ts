@@ -4,7 +4,16 @@ import type { Hints } from '../../core/editing/smart-mark';
 import { nextClick } from '../../core/marks';
 import type { Mark } from '../../core/marks';
 import type { Random } from '../../core/random';
-import { area, clamp, emptyMask, intersectionOverUnion, maskWhere, square, threshold } from '../../core/raster';
+import {
+  area,
+  clamp,
+  emptyMask,
+  indexAt,
+  intersectionOverUnion,
+  maskWhere,
+  square,
+  threshold,
+} from '../../core/raster';
 import type { Mask, Point, Raster } from '../../core/raster';
 import { boxBlur, resizeNearest } from '../../core/resample';
 import { STUDIO_SIDE } from '../networks/studio';
@@ -39,18 +48,14 @@ function randomPixel(region: Mask, random: Random): Point | undefined {
   return index < 0 ? undefined : { x: (index % region.width) + 0.5, y: Math.floor(index / region.width) + 0.5 };
 }
 
-function indexOf({ x, y }: Point): number {
-  return Math.floor(clamp(y, 0, SEGMENT_SIDE - 1)) * SEGMENT_SIDE + Math.floor(clamp(x, 0, SEGMENT_SIDE - 1));
-}
-
 function scribbleFrom(start: Point, region: Mask, random: Random): Point[] {
   const points = [start];
   let heading = random.around(Math.PI);
   for (let tries = 0; tries < 16; tries++) {
     const last = points[points.length - 1];
     const next = { x: last.x + 3 * Math.cos(heading), y: last.y + 3 * Math.sin(heading) };
-    if (region.data[indexOf(next)]) points.push(next);
-    heading += random.around(region.data[indexOf(next)] ? 0.4 : 2);
+    if (region.data[indexAt(COARSE, next)]) points.push(next);
+    heading += random.around(region.data[indexAt(COARSE, next)] ? 0.4 : 2);
   }
   return points;
 }
@@ -96,7 +101,7 @@ function spoil(mask: Mask, { segments }: Subject, random: Random): Mask {
   );
   if (!seed) return mask;
   const [reach, ragged] = [random.logBetween(10, 90), smoothNoise(random, 10).data];
-  const label = segments.data[indexOf(seed)];
+  const label = segments.data[indexAt(COARSE, seed)];
   const within = (i: number): boolean =>
     ((i % SEGMENT_SIDE) - seed.x) ** 2 + (i / SEGMENT_SIDE - seed.y) ** 2 < (reach * (1 + 0.4 * ragged[i])) ** 2;
   const part = flood(COARSE, [seed], (i) => segments.data[i] === label && coarse.data[i] !== value && within(i));

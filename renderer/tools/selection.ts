@@ -1,6 +1,6 @@
 import { flood } from '../../core/components';
 import { depthRange, depthWand } from '../../core/editing/depth-selection';
-import { contains, wholeBox } from '../../core/raster';
+import { contains, indexAt, wholeBox } from '../../core/raster';
 import type { Field, Mask, Point } from '../../core/raster';
 import type { OpenFrame } from '../editing/open-frame';
 import { screenDistance } from './tool';
@@ -14,10 +14,6 @@ const DOUBLING_DISTANCE = 70;
 export function preview({ editor }: OpenFrame, selection: Mask, adds: boolean): void {
   editor.cancel();
   editor.paint({ box: wholeBox(selection), pixels: selection }, Number(adds));
-}
-
-function valueAt({ width, data }: Field | Mask, { x, y }: Point): number {
-  return data[Math.floor(y) * width + Math.floor(x)];
 }
 
 function toleranceTool(select: (nearness: Field, seed: Point, tolerance: number) => Mask): Tool {
@@ -56,9 +52,10 @@ function toleranceTool(select: (nearness: Field, seed: Point, tolerance: number)
 export const wandTool = toleranceTool(depthWand);
 
 /** Like the wand, but over the whole image. */
-export const rangeTool = toleranceTool((nearness, seed, tolerance) =>
-  depthRange(nearness, valueAt(nearness, seed) - tolerance, valueAt(nearness, seed) + tolerance),
-);
+export const rangeTool = toleranceTool((nearness, seed, tolerance) => {
+  const level = nearness.data[indexAt(nearness, seed)];
+  return depthRange(nearness, level - tolerance, level + tolerance);
+});
 
 export const fillTool: Tool = {
   begin({ at, adds }, { frame }) {
