@@ -7,7 +7,10 @@ import packageJson from '../package.json';
 // Gathers what electron-builder packs: the bundles, the weights, this platform's native libraries and this Node.
 const out = process.argv[2] ?? 'release';
 const app = join(out, 'app');
-const { name, productName, version, description, license, type, main, dependencies } = packageJson;
+const { name, productName, version, description, license, type, main } = packageJson;
+const dependencies = Object.fromEntries(
+  Object.entries(packageJson.dependencies).filter(([name]) => name !== 'electron'),
+);
 
 function isForThisPlatform(path: string): boolean {
   const [platform = process.platform, arch = process.arch] =

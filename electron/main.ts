@@ -16,10 +16,20 @@ function serveArguments(): string[] {
   return folder ? [resolve(folder)] : [];
 }
 
-function openInWindow(folder: string): void {
-  void window?.webContents.executeJavaScript(
+/** The system can ask for a folder before the page is there to hear it. */
+let onPageLoaded: () => void;
+const pageLoaded = new Promise<void>((resolve) => (onPageLoaded = resolve));
+
+async function openInWindow(folder: string): Promise<void> {
+  await pageLoaded;
+  await window?.webContents.executeJavaScript(
     `dispatchEvent(new CustomEvent('open-folder', { detail: ${JSON.stringify(folder)} }))`,
   );
+}
+
+/** Dropping a folder asks to navigate to it, here or in a new window, which gives its path without a preload script. */
+function openIfDropped(url: string): void {
+  if (url.startsWith('file:')) void openInWindow(fileURLToPath(url));
 }
 
 async function pick({ pick: kind, title }: ShellRequest): Promise<string | null> {
@@ -45,6 +55,8 @@ async function createWindow(url: string): Promise<void> {
     nodeIntegration: false,
     navigateOnDragDrop: true,
     backgroundThrottling: false,
+    // The spell checker would download its dictionaries from Google.
+    spellcheck: false,
   };
   const opened = (window = new BrowserWindow({
     width: 1440,
@@ -56,12 +68,14 @@ async function createWindow(url: string): Promise<void> {
     webPreferences,
   }));
   opened.on('closed', () => (window = undefined));
-  opened.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
-  // Dropping a folder asks to navigate to it, which gives its path without a preload script.
+  opened.webContents.setWindowOpenHandler((details) => {
+    openIfDropped(details.url);
+    return { action: 'deny' };
+  });
   opened.webContents.on('will-navigate', (event) => {
     if (event.url === url) return;
     event.preventDefault();
-    if (event.url.startsWith('file:')) openInWindow(fileURLToPath(event.url));
+    openIfDropped(event.url);
   });
   opened.webContents.on('will-prevent-unload', (event) => {
     const question = {
@@ -74,9 +88,11 @@ async function createWindow(url: string): Promise<void> {
     if (dialog.showMessageBoxSync(opened, question) === 1) event.preventDefault();
   });
   opened.webContents.on('render-process-gone', (_event, { reason }) => {
-    if (reason !== 'clean-exit') opened.reload();
+    if (reason === 'launch-failed' || reason === 'integrity-failure') fail(`The window did not start (${reason})`);
+    else if (reason !== 'clean-exit') opened.reload();
   });
   await opened.loadURL(url);
+  onPageLoaded();
 }
 
 async function launch(): Promise<void> {
@@ -86,10 +102,13 @@ async function launch(): Promise<void> {
   const service = new ServiceProcess(serveArguments(), { node, pick, onLost: fail });
   app.on('will-quit', () => service.stop());
   app.on('window-all-closed', () => app.quit());
-  app.on('open-file', (_event, path) => openInWindow(path));
+  app.on('open-file', (event, path) => {
+    event.preventDefault();
+    void openInWindow(path);
+  });
   app.on('second-instance', (_event, _argv, _directory, data) => {
     const [folder] = (data as { serve: string[] }).serve;
-    if (folder && !folder.startsWith('-')) openInWindow(folder);
+    if (folder && !folder.startsWith('-')) void openInWindow(folder);
     if (window?.isMinimized()) window.restore();
     window?.focus();
   });
@@ -97,6 +116,7 @@ async function launch(): Promise<void> {
   const [url] = await Promise.all([service.start(), app.whenReady()]);
   nativeTheme.themeSource = 'dark';
   session.defaultSession.setPermissionRequestHandler((_contents, _permission, decide) => decide(false));
+  session.defaultSession.setPermissionCheckHandler(() => false);
   // The app's own menu is in the page. On macOS, text fields need the Edit roles to copy and paste.
   const macMenus = process.platform === 'darwin' ? ([{ role: 'appMenu' }, { role: 'editMenu' }] as const) : [];
   Menu.setApplicationMenu(

@@ -40,10 +40,13 @@ async function findElectron(): Promise<string | undefined> {
     cwd: PACKAGE_ROOT,
     timeout: ELECTRON_DOWNLOAD_SECONDS * 1000,
   });
-  const path = await asked.then(
-    ({ stdout }) => stdout.trim().split('\n').at(-1),
-    () => undefined,
-  );
+  const notice = setTimeout(() => warn('Downloading Electron, which only the first launch does…'), 2000);
+  const path = await asked
+    .finally(() => clearTimeout(notice))
+    .then(
+      ({ stdout }) => stdout.trim().split('\n').at(-1),
+      () => undefined,
+    );
   return path && existsSync(path) ? path : undefined;
 }
 

@@ -6,6 +6,7 @@ import { addDatasetCommands } from './dataset-commands';
 import { addInferenceCommands } from './inference-commands';
 import { addModelCommands } from './model-commands';
 import { warn } from './output';
+import { addSetupCommands } from './setup-commands';
 import { addTrainingCommands } from './training-commands';
 
 // npm runs its scripts in the package's folder, but the user's paths start from where they stand.
@@ -22,6 +23,7 @@ for (const addCommands of [
   addInferenceCommands,
   addTrainingCommands,
   addModelCommands,
+  addSetupCommands,
 ])
   addCommands(program);
 

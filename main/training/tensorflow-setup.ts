@@ -1,13 +1,16 @@
-import { execFile } from 'node:child_process';
+import { exec, execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { delimiter, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import packageJson from '../../package.json';
 import { CACHE_FOLDER, PACKAGE_ROOT } from '../paths';
 
 const run = promisify(execFile);
 const PACKAGE = '@tensorflow/tfjs-node-gpu';
+/** Where the package goes when npm left it out of the app, as it does once its download has failed. */
+const OWN_PREFIX = join(CACHE_FOLDER, 'tfjs');
 const CONDA_PREFIX = join(CACHE_FOLDER, 'libtensorflow');
 const CONDA_PACKAGE = 'libtensorflow=2.19.1=cpu*';
 
@@ -17,7 +20,11 @@ export function tensorFlowEnvironment(): NodeJS.ProcessEnv {
   const cppLibrary = join(CONDA_PREFIX, 'lib', 'libstdc++.so.6');
   // Otherwise glibc hands every large tensor back to the kernel, and each step pays to have its pages cleared again.
   const allocator = { MALLOC_MMAP_MAX_: '0', MALLOC_TRIM_THRESHOLD_: String(2 ** 32 - 1), MALLOC_ARENA_MAX: '1' };
-  return existsSync(cppLibrary) ? { ...allocator, LD_PRELOAD: cppLibrary } : allocator;
+  return {
+    ...allocator,
+    NODE_PATH: join(OWN_PREFIX, 'node_modules'),
+    ...(existsSync(cppLibrary) && { LD_PRELOAD: cppLibrary }),
+  };
 }
 
 /** Found by running it. */
@@ -82,18 +89,31 @@ async function useCondaForge(folder: string): Promise<void> {
   ]);
 }
 
+async function packageFolder(say: (step: string) => void): Promise<string> {
+  const folders = [...createRequire(import.meta.url).resolve.paths(PACKAGE)!, join(OWN_PREFIX, 'node_modules')];
+  const find = (): string | undefined =>
+    folders.map((folder) => join(folder, PACKAGE)).find((folder) => existsSync(folder));
+  if (!find()) {
+    say('Installing TensorFlow.js');
+    await mkdir(OWN_PREFIX, { recursive: true });
+    const wanted = `${PACKAGE}@${packageJson.optionalDependencies[PACKAGE]}`;
+    // On Windows npm is a script, which only a shell can run.
+    await promisify(exec)(`npm install --prefix . --ignore-scripts "${wanted}"`, { cwd: OWN_PREFIX }).catch(
+      (cause: unknown) => {
+        throw new Error(
+          'TensorFlow.js could not be installed. That needs the internet, and npm, which comes with Node.js',
+          { cause },
+        );
+      },
+    );
+  }
+  return find()!;
+}
+
 /** Tries the package's own download, then conda-forge's build. Where neither works, the error says what to do. */
 export async function setUpTensorFlow(say: (step: string) => void): Promise<void> {
   if (await tensorFlowWorks()) return;
-  let folder: string;
-  try {
-    folder = dirname(createRequire(import.meta.url).resolve(`${PACKAGE}/package.json`));
-  } catch (cause) {
-    throw new Error(
-      `TensorFlow's package is not installed. In ${PACKAGE_ROOT}, run \`npm install --ignore-scripts --no-save ${PACKAGE}\`, then \`bianet setup\``,
-      { cause },
-    );
-  }
+  const folder = await packageFolder(say);
   const routes: [string, (folder: string) => Promise<void>][] = [['Downloading TensorFlow', useOwnDownload]];
   if (process.platform === 'linux') routes.push(['Installing TensorFlow from conda-forge', useCondaForge]);
   for (const [step, route] of routes) {
