@@ -19,6 +19,8 @@ export interface Model {
   architecture: Architecture;
   origin: string;
   licence: string;
+  /** The keys of the frames that it, or a model that it came from, was fine-tuned on. */
+  trainedOn?: string[];
   weights: Weights;
 }
 
@@ -62,13 +64,14 @@ export function quantised(weights: Weights): Weights {
   );
 }
 
-export function encodeModel({ architecture, origin, licence, weights }: Model): Buffer {
+export function encodeModel({ architecture, origin, licence, trainedOn, weights }: Model): Buffer {
   const metadata = {
     bianet_format: String(MODEL_FORMAT),
     architecture: JSON.stringify(architecture),
     preprocessing: JSON.stringify(preprocessingOf(architecture)),
     origin,
     licence,
+    ...(trainedOn && { trained_on: trainedOn.join() }),
   };
   return encodeSafetensors({ metadata, weights: quantised(weightsFor(architecture, stored(weights))) });
 }
@@ -81,7 +84,8 @@ export async function readModel(path: string): Promise<Model> {
     if (Number(metadata.bianet_format) > MODEL_FORMAT) throw new Error('it needs a newer version of BiANet Studio');
     const architecture = architectureSchema.safeParse(JSON.parse(metadata.architecture));
     if (!architecture.success) throw new Error('its architecture is unknown');
-    return { architecture: architecture.data, origin: metadata.origin, licence: metadata.licence, weights };
+    const { origin, licence } = metadata;
+    return { architecture: architecture.data, origin, licence, trainedOn: metadata.trained_on?.split(','), weights };
   } catch (cause) {
     const hint = /\.pth?$/i.test(path) ? '. Convert it with `bianet model import`' : '';
     throw new Error(`${path} is not a usable model: ${(cause as Error).message}${hint}`, { cause });

@@ -42,11 +42,11 @@ function explainStop({ out }: RunRequest, error: unknown): never {
 
 async function train(folder: string, options: TrainOptions): Promise<void> {
   const labelling = await openFolder(folder, options);
-  const { problems, ...frames } = await trainingFrames(labelling, options.seed);
-  warnOf(problems);
   const start = options.arch
     ? { architecture: paperArchitectureSchema.parse({ ...options, name: options.arch }), backbone: options.backbone }
     : { model: await resolveModel(options.from, labelling.workspace.folder) };
+  const { problems, ...frames } = await trainingFrames(labelling, options.seed, start.model);
+  warnOf(problems);
   const request = { ...options, ...frames, start, out: resolve(options.out) };
   const result = await inTrainingProcess('onFrames', request, await listen()).catch((error: unknown) =>
     explainStop(request, error),
@@ -92,11 +92,4 @@ export function addTrainingCommands(program: Command): void {
     .requiredOption('--depth-maps <dir>', 'NLPR’s 16-bit depth maps')
     .requiredOption('--depth-names <file>', 'which of them are for training')
     .action(recipe);
-  program
-    .command('setup')
-    .description('install TensorFlow, which only training needs')
-    .action(async () => {
-      await setUpTensorFlow(warn);
-      console.log('TensorFlow works');
-    });
 }

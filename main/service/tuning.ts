@@ -48,7 +48,7 @@ export async function fineTune(project: Project): Promise<void> {
   const outcome = await project.jobs
     .run('tune', async ({ signal, onProgress }) => {
       update(project, { history: [], phase: 'Reading the frames' });
-      const frames = await trainingFrames(project, SEED);
+      const frames = await trainingFrames(project, SEED, project.model.path);
       if (frames.training.length + frames.validation.length < LEAST_FRAMES)
         throw new Error(`Fine-tuning needs at least ${LEAST_FRAMES} accepted or imported masks`);
       await setUpTensorFlow((phase) => update(project, { history: [], phase }));

@@ -36,10 +36,11 @@ export async function inTrainingProcess<Name extends keyof TrainingMethods>(
   }
 }
 
-/** The frames that have ground truth and can be read, with some held out. */
+/** The frames that have ground truth and can be read, with some held out that the model `from` has not learned. */
 export async function trainingFrames(
   labelling: Labelling,
   seed: number,
+  from?: string,
 ): Promise<Pick<FramesRequest, 'training' | 'validation' | 'identity'> & { problems: Problem[] }> {
   const { dataset } = labelling;
   const candidates = labelledFrames(labelling);
@@ -49,9 +50,12 @@ export async function trainingFrames(
   );
   if (frames.length === 0)
     throw new Error('Nothing to train on: no mask has been accepted, and the folder has none of its own');
-  const held = holdOut(frames, Math.min(HELD_OUT_SHARE, MOST_HELD_OUT / frames.length), seed);
+  const learned = new Set(from ? (await (await import('../../models/model')).readModel(from)).trainedOn : []);
+  const share = Math.min(HELD_OUT_SHARE, MOST_HELD_OUT / frames.length);
+  const held = holdOut(frames, share, seed, ({ key }) => learned.has(key));
   const describe = (frame: (typeof frames)[number]): TrainingFrame => ({
     id: frame.id,
+    key: frame.key,
     source: sourceOf(dataset, frame),
     truth: frame.truth.paths,
   });

@@ -7,7 +7,7 @@ import { frozenStage } from '../../models/networks/studio';
 import { onnxRunner } from '../../models/onnx/runner';
 import { openPredictor } from '../../models/predictor';
 import type { LabelledFrames } from '../../models/training/example';
-import { fineTuneSteps, fineTuneTask } from '../../models/training/fine-tune-task';
+import { fineTuneTask, planFineTuning } from '../../models/training/fine-tune-task';
 import { PAPER_RECIPE, fromImageNet, paperTask } from '../../models/training/paper-task';
 import type { Task } from '../../models/training/trainer';
 import { stored } from '../../models/weights';
@@ -69,15 +69,18 @@ async function startingModel({ start, seed, training }: FramesRequest): Promise<
 }
 
 async function taskFor(
-  { architecture, weights }: Model,
-  frames: LabelledFrames,
+  { architecture, weights, trainedOn }: Model,
   request: FramesRequest,
 ): Promise<{ task: Task; steps: number }> {
-  if (architecture.name === 'studio')
+  if (architecture.name === 'studio') {
+    const learned = new Set(trainedOn);
+    const { lessons, steps } = planFineTuning(request.training, ({ key }) => learned.has(key));
     return {
-      task: fineTuneTask(frames, await onnxRunner(frozenStage(0), stored(weights)), request.seed),
-      steps: fineTuneSteps(frames.count),
+      task: fineTuneTask(labelled(lessons), await onnxRunner(frozenStage(0), stored(weights)), request.seed),
+      steps,
     };
+  }
+  const frames = labelled(request.training);
   const batch = request.batch ?? PAPER_RECIPE.batch;
   return {
     task: paperTask(architecture, frames, batch, request.seed),
@@ -91,12 +94,13 @@ export async function trainOnFrames(
 ): Promise<TrainingResult> {
   const model = await startingModel(request);
   const validation = labelled(request.validation);
-  const { task, steps: usualSteps } = await taskFor(model, labelled(request.training), request);
+  const { task, steps: usualSteps } = await taskFor(model, request);
   const steps = request.steps ?? usualSteps;
   const before = await score(model, validation);
   emit({ step: 0, steps, validation: mean(before) });
   const startStamp = 'model' in request.start ? await stampOf(request.start.model) : request.start;
-  await trainToFile(task, model, request, {
+  const trainedOn = [...new Set([...(model.trainedOn ?? []), ...request.training.map(({ key }) => key)])];
+  await trainToFile(task, { ...model, trainedOn }, request, {
     steps,
     signal,
     identity: digest(JSON.stringify([request.identity, startStamp, request.seed, request.batch])),

@@ -3,6 +3,7 @@ import type { FrameSource } from '../dataset/load';
 
 export interface TrainingFrame {
   id: string;
+  key: string;
   source: FrameSource;
   truth: string[];
 }

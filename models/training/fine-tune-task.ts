@@ -26,8 +26,17 @@ const SOURCE_SIDE = 384;
 
 type View = Omit<Example, 'planes'> & { colour: Colour; nearness?: Field };
 
-export function fineTuneSteps(frameCount: number): number {
-  return Math.min(1500, 50 + 3 * frameCount);
+/** Only new frames lengthen a run, and they fill at least a third of it. The others keep the model from forgetting. */
+export function planFineTuning<Item>(
+  frames: Item[],
+  learned: (frame: Item) => boolean,
+): { lessons: Item[]; steps: number } {
+  const [old, fresh] = [frames.filter(learned), frames.filter((frame) => !learned(frame))];
+  const repeats = fresh.length && Math.max(1, Math.ceil(old.length / fresh.length / 2));
+  return {
+    lessons: [...old, ...Array<Item[]>(repeats).fill(fresh).flat()],
+    steps: Math.min(1500, 50 + 3 * fresh.length),
+  };
 }
 
 /** Adapts the decoder to a user's frames. The whole backbone stays frozen, so its features serve several steps. */

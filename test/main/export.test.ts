@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -97,6 +98,22 @@ test('a split repeats with its seed and keeps scenes whole', () => {
   expect(new Set(held.map(({ scene }) => scene)).size).toBe(2);
   expect([...holdOut(frames, 0.2, 7)]).toEqual(held);
   expect([...holdOut(frames, 0.2, 8)]).not.toEqual(held);
+});
+
+test('a model is not scored on frames that it has learned', () => {
+  fc.assert(
+    fc.property(fc.integer({ min: 1, max: 12 }), fc.integer({ min: 1, max: 7 }), (sceneLength, stride) => {
+      const all = Array.from({ length: 40 }, (_, i) => ({ key: String(i), scene: `s${Math.floor(i / sceneLength)}` }));
+      const learned = new Set();
+      for (let count = 3; count <= all.length; count += stride) {
+        const frames = all.slice(0, count);
+        const held = holdOut(frames, 0.2, 1, (frame) => learned.has(frame));
+        expect([held.size > 0, held.size < count]).toEqual([true, true]);
+        expect([...held].filter((frame) => learned.has(frame))).toEqual([]);
+        for (const frame of frames) if (!held.has(frame)) learned.add(frame);
+      }
+    }),
+  );
 });
 
 test('a second export replaces its own files and no others', async () => {
