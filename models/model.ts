@@ -3,7 +3,8 @@ import { z } from 'zod';
 import { PAPER_SIDE, paperArchitectureSchema, paperStage } from './networks/paper';
 import type { Head } from './networks/decoder';
 import { STUDIO_SIDE, decoderStage, isQuantised, semanticStage } from './networks/studio';
-import { traceStage } from './onnx/ops';
+import type { Ranges } from './onnx/calibrated-ops';
+import { traceStage } from './onnx/trace';
 import type { Stage } from './ops';
 import { IMAGENET } from './planes';
 import { decodeSafetensors, encodeSafetensors } from './safetensors';
@@ -13,6 +14,7 @@ import type { WeightSource, Weights } from './weights';
 export const MODEL_FORMAT = 1;
 
 const architectureSchema = z.union([z.object({ name: z.literal('studio') }), paperArchitectureSchema]);
+const rangesSchema = z.record(z.string(), z.tuple([z.number(), z.number(), z.number(), z.number()]));
 export type Architecture = z.infer<typeof architectureSchema>;
 
 export interface Model {
@@ -21,6 +23,7 @@ export interface Model {
   licence: string;
   /** The keys of the frames that it, or a model that it came from, was fine-tuned on. */
   trainedOn?: string[];
+  ranges?: Ranges;
   weights: Weights;
 }
 
@@ -64,7 +67,7 @@ export function quantised(weights: Weights): Weights {
   );
 }
 
-export function encodeModel({ architecture, origin, licence, trainedOn, weights }: Model): Buffer {
+export function encodeModel({ architecture, origin, licence, trainedOn, ranges, weights }: Model): Buffer {
   const metadata = {
     bianet_format: String(MODEL_FORMAT),
     architecture: JSON.stringify(architecture),
@@ -72,6 +75,7 @@ export function encodeModel({ architecture, origin, licence, trainedOn, weights 
     origin,
     licence,
     ...(trainedOn && { trained_on: trainedOn.join() }),
+    ...(ranges && { int8_ranges: JSON.stringify(ranges) }),
   };
   return encodeSafetensors({ metadata, weights: quantised(weightsFor(architecture, stored(weights))) });
 }
@@ -85,7 +89,15 @@ export async function readModel(path: string): Promise<Model> {
     const architecture = architectureSchema.safeParse(JSON.parse(metadata.architecture));
     if (!architecture.success) throw new Error('its architecture is unknown');
     const { origin, licence } = metadata;
-    return { architecture: architecture.data, origin, licence, trainedOn: metadata.trained_on?.split(','), weights };
+    const ranges = metadata.int8_ranges ? rangesSchema.parse(JSON.parse(metadata.int8_ranges)) : undefined;
+    return {
+      architecture: architecture.data,
+      ranges,
+      origin,
+      licence,
+      trainedOn: metadata.trained_on?.split(','),
+      weights,
+    };
   } catch (cause) {
     const hint = /\.pth?$/i.test(path) ? '. Convert it with `bianet model import`' : '';
     throw new Error(`${path} is not a usable model: ${(cause as Error).message}${hint}`, { cause });

@@ -82,10 +82,14 @@ async function paperPredictor(open: Open, architecture: PaperArchitecture): Prom
   };
 }
 
-export function openPredictor({ architecture, weights }: Model, device: Device, threads?: number): Promise<Predictor> {
+export function openPredictor(
+  { architecture, weights, ranges }: Model,
+  device: Device,
+  threads?: number,
+): Promise<Predictor> {
   const open: Open = async (stage) =>
     device === 'tensorflow'
       ? (await import('./tensorflow/runner')).tensorFlowRunner(stage, stored(weights))
-      : onnxRunner(stage, stored(weights), { provider: device, threads });
+      : onnxRunner(stage, stored(weights), { provider: device, ranges, threads });
   return architecture.name === 'studio' ? studioPredictor(open) : paperPredictor(open, architecture);
 }

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { readFile, readdir } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
-import { unlessMissing, FileError } from '../errors';
-import { writeDurably } from '../files';
+import { unlessMissing } from '../errors';
 import { DEFAULT_MODEL, homeFolder } from '../paths';
+import { Inference } from './inference';
 
 export const MODEL_EXTENSION = '.safetensors';
 
@@ -38,16 +38,8 @@ export async function resolveModel(nameOrFile: string, workspaceFolder?: string)
   return path;
 }
 
-/** Converts one of the authors' `.pth` files, and gives its architecture's name. */
-export async function importCheckpoint(file: string, out: string): Promise<string> {
-  const [{ readCheckpoint }, { recognise }, { encodeModel }] = await Promise.all([
-    import('../../models/import/checkpoint'),
-    import('../../models/import/recognise'),
-    import('../../models/model'),
-  ]);
-  const model = await readFile(file)
-    .then((bytes) => recognise(readCheckpoint(bytes), `Imported from ${basename(file)}`))
-    .catch((cause: unknown) => Promise.reject(new FileError(file, cause)));
-  await writeDurably(out, encodeModel(model));
-  return model.architecture.name;
+/** Converts one of the authors' `.pth` files, in a process that gives its memory back, and names its architecture. */
+export function importCheckpoint(file: string, out: string): Promise<string> {
+  const inference = new Inference('cpu');
+  return inference.run('importCheckpoint', out, { file }).finally(() => inference.stop());
 }

@@ -1,14 +1,13 @@
 import { LRUCache } from 'lru-cache';
 import { clicksToReach, simulateClicks } from '../../core/editing/simulation';
 import type { Hints } from '../../core/editing/smart-mark';
-import { fitDepthScale } from '../../core/depth';
 import { nearnessOf } from '../../core/frame';
 import type { Frame } from '../../core/frame';
 import { emptyMask, square, threshold } from '../../core/raster';
 import type { Box, Field, Saliency } from '../../core/raster';
 import { assess } from '../../core/risk';
 import type { Assessment } from '../../core/risk';
-import { renderScene } from '../../core/scene';
+import { renderedFrame } from '../../core/trial-frames';
 import { readModel } from '../../models/model';
 import { openPredictor } from '../../models/predictor';
 import type { Device, Encoded, Heads, Predictor } from '../../models/predictor';
@@ -145,6 +144,10 @@ export const inferenceMethods = {
     return { scores, noc85: clicksToReach(scores, 0.85), noc90: clicksToReach(scores, 0.9) };
   },
 
+  /** Writes the engine's model. */
+  importCheckpoint: async ({ engine, file }: { engine: Engine; file: string }): Promise<string> =>
+    (await import('./import-checkpoint')).convertCheckpoint(file, engine.model),
+
   /** Runs a rendered scene, to see whether a device works and how fast. */
   async probe({
     engine,
@@ -153,11 +156,7 @@ export const inferenceMethods = {
     engine: Engine;
     runs: number;
   }): Promise<{ milliseconds: number; saliency: Saliency; onGpu: boolean }> {
-    const { colour, depth } = renderScene(1, { width: 160, height: 120 });
-    const frame = {
-      colour,
-      depth: { values: depth, scale: fitDepthScale(depth, 'near-is-small', true), eightBit: false },
-    };
+    const frame = renderedFrame(1, { width: 160, height: 120 });
     const { predictor } = await open(engine);
     let [heads, milliseconds] = [undefined as Heads | undefined, Infinity];
     for (let run = 0; run < runs; run++) {

@@ -56,7 +56,8 @@ function mean(values: number[]): number {
 async function startingModel({ start, seed, training }: FramesRequest): Promise<Model> {
   if ('model' in start) {
     const model = await readModel(start.model);
-    return { ...model, origin: `${basename(start.model)}, fine-tuned on ${training.length} frames` };
+    // The ranges for int8 are those of the old weights.
+    return { ...model, ranges: undefined, origin: `${basename(start.model)}, fine-tuned on ${training.length} frames` };
   }
   const { architecture, backbone = BACKBONES[architecture.name].pretrained.repository } = start;
   const weights = fromImageNet(architecture, await loadPretrained(backbone), seed);

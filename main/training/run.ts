@@ -1,4 +1,5 @@
 import { rm } from 'node:fs/promises';
+import { calibrated } from '../../models/calibration';
 import { encodeModel } from '../../models/model';
 import type { Model } from '../../models/model';
 import { train } from '../../models/training/trainer';
@@ -15,6 +16,6 @@ export async function trainToFile(
 ): Promise<void> {
   const checkpoint = { path: `${out}.checkpoint`, identity: run.identity, resume, everySeconds: run.everySeconds };
   const weights = await train(task, model.weights, { ...run, seed, checkpoint });
-  await writeDurably(out, encodeModel({ ...model, weights }));
+  await writeDurably(out, encodeModel(await calibrated({ ...model, weights })));
   await rm(checkpoint.path, { force: true });
 }

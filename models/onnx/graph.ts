@@ -5,6 +5,14 @@ const { onnx } = onnxProto;
 const { DataType } = onnx.TensorProto;
 const { AttributeType } = onnx.AttributeProto;
 
+const DATA_TYPES = {
+  Float32Array: DataType.FLOAT,
+  Int8Array: DataType.INT8,
+  Uint8Array: DataType.UINT8,
+  Int32Array: DataType.INT32,
+  BigInt64Array: DataType.INT64,
+};
+
 /** A value in the graph. Its shape leaves out the batch. */
 export interface Node {
   name: string;
@@ -33,13 +41,15 @@ export class Graph {
   private readonly nodes: Onnx.INodeProto[] = [];
   private readonly constants = new Map<string, Onnx.ITensorProto>();
 
-  constant(name: string, dims: number[], data: Float32Array | Int8Array | BigInt64Array): string {
-    const dataType =
-      data instanceof Float32Array ? DataType.FLOAT : data instanceof Int8Array ? DataType.INT8 : DataType.INT64;
+  constant(
+    name: string,
+    dims: number[],
+    data: Float32Array | Int8Array | Uint8Array | Int32Array | BigInt64Array,
+  ): string {
     this.constants.set(name, {
       name,
       dims,
-      dataType,
+      dataType: DATA_TYPES[data[Symbol.toStringTag]],
       rawData: new Uint8Array(data.buffer, data.byteOffset, data.byteLength),
     });
     return name;

@@ -1,5 +1,5 @@
-import { BATCH_NORM_EPSILON, LAYER_NORM_EPSILON, convGeometry, layerParameters, mapValues, outputSide } from '../ops';
-import type { ConvOptions, Declare, Initial, Ops, PoolOptions, Stage } from '../ops';
+import { BATCH_NORM_EPSILON, LAYER_NORM_EPSILON, convGeometry, layerParameters, outputSide } from '../ops';
+import type { ConvOptions, Declare, Initial, Ops, PoolOptions } from '../ops';
 import { floatsOf } from '../weights';
 import type { WeightSource } from '../weights';
 import { Graph } from './graph';
@@ -12,18 +12,18 @@ function isImage({ shape }: Node): boolean {
 }
 
 /** Builds an ONNX graph for one frame. Images are [channels, side, side] and tokens [count, channels]. */
-class OnnxOps implements Ops<Node> {
+export class OnnxOps implements Ops<Node> {
   readonly graph = new Graph();
 
   constructor(
-    private readonly weights: WeightSource,
+    protected readonly weights: WeightSource,
     private readonly useInt8: boolean,
   ) {}
 
   private readonly floats: Declare<string> = (name, shape, initial) =>
     this.graph.constant(name, shape, floatsOf(this.weights(name, shape, initial)));
 
-  private node(opType: string, inputs: (Node | string)[], shape: number[], attributes?: Attributes): Node {
+  protected node(opType: string, inputs: (Node | string)[], shape: number[], attributes?: Attributes): Node {
     const names = inputs.map((input) => (typeof input === 'string' ? input : input.name));
     return { name: this.graph.single(opType, names, attributes), shape };
   }
@@ -78,16 +78,21 @@ class OnnxOps implements Ops<Node> {
     return { name: this.floats(name, shape, initial), shape: shape.slice(-2) };
   }
 
-  conv(name: string, image: Node, options: ConvOptions): Node {
+  protected convLayout(image: Node, options: ConvOptions): { shape: number[]; attributes: Attributes } {
     const { kernel, stride, dilation, padding } = convGeometry(options);
     const side = outputSide(this.side(image), dilation * (kernel - 1) + 1, stride, padding);
-    const parameters = layerParameters.conv(this.floats, name, this.channels(image), options) as string[];
     const attributes = {
       kernel_shape: [kernel, kernel],
       strides: [stride, stride],
       dilations: [dilation, dilation],
       pads: Array(4).fill(padding),
     };
+    return { shape: [options.out, side, side], attributes };
+  }
+
+  conv(name: string, image: Node, options: ConvOptions): Node {
+    const parameters = layerParameters.conv(this.floats, name, this.channels(image), options) as string[];
+    const { shape, attributes } = this.convLayout(image, options);
     const inputs = [image.name, ...parameters];
     // ONNX Runtime's WebGPU convolution is silently wrong for 9 input channels and their like, and right once padded to fours.
     const channels = this.channels(image);
@@ -95,7 +100,7 @@ class OnnxOps implements Ops<Node> {
       const zeros = this.graph.integers([0, 0, 0, 0, 0, 4 - (channels % 4), 0, 0]);
       for (const i of [0, 1]) inputs[i] = this.graph.single('Pad', [inputs[i], zeros]);
     }
-    return this.node('Conv', inputs, [options.out, side, side], attributes);
+    return this.node('Conv', inputs, shape, attributes);
   }
 
   linear(name: string, tokens: Node, out: number, gain?: number): Node {
@@ -232,14 +237,4 @@ class OnnxOps implements Ops<Node> {
   sliceTokens(tokens: Node, first: number, count: number): Node {
     return this.range(tokens, first, count);
   }
-}
-
-/** Walks a stage, which asks `weights` for every parameter. `encode` gives the ONNX file. */
-export function traceStage(stage: Stage, weights: WeightSource, useInt8 = false): { encode(): Uint8Array } {
-  const ops = new OnnxOps(weights, useInt8);
-  const outputs = stage.run(
-    ops,
-    mapValues(stage.inputs, (shape, name) => ({ name, shape })),
-  );
-  return { encode: () => ops.graph.encode(stage.inputs, outputs) };
 }

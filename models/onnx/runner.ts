@@ -4,12 +4,14 @@ import { mapValues } from '../ops';
 import type { Runner, Stage, Values } from '../ops';
 import { elementCount, quantise } from '../weights';
 import type { WeightSource } from '../weights';
-import { traceStage } from './ops';
+import type { Ranges } from './calibrated-ops';
+import { traceStage } from './trace';
 
 export interface OnnxOptions {
   provider?: 'cpu' | 'cuda' | 'webgpu' | 'dml' | 'coreml';
-  /** Runs quantised matrices as int8. The default on the CPU; a GPU wants floats. */
+  /** Runs quantised matrices, and convolutions that have `ranges`, as int8. The default on the CPU; a GPU wants floats. */
   int8?: boolean;
+  ranges?: Ranges;
   threads?: number;
 }
 
@@ -58,11 +60,12 @@ export async function onnxRunner<Input extends string, Output extends string>(
   {
     provider = 'cpu',
     int8 = provider === 'cpu',
+    ranges,
     threads = Math.min(availableParallelism(), MOST_THREADS),
   }: OnnxOptions = {},
 ): Promise<Runner<Input, Output>> {
   const exactKernels = int8 && (await (saturates ??= int8Saturates()));
-  return open(stage, traceStage(stage, weights, int8).encode(), {
+  return open(stage, traceStage(stage, weights, int8, ranges).encode(), {
     executionProviders: [provider],
     intraOpNumThreads: threads,
     // Between runs, idle threads give their cores back to decoding and to the window.

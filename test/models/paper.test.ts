@@ -6,12 +6,17 @@ import { describe, expect, test } from 'vitest';
 import { square } from '../../core/raster';
 import { resizeLinear } from '../../core/resample';
 import { sigmoid } from '../../core/upsample';
+import { sourceOf } from '../../main/dataset/dataset';
+import { loadFrame } from '../../main/dataset/load';
+import { openFrames } from '../../main/workspace/labels';
+import { calibrated } from '../../models/calibration';
 import { readCheckpoint } from '../../models/import/checkpoint';
 import { recognise } from '../../models/import/recognise';
-import { parameterCount, readModel, weightsFor, wholeStage } from '../../models/model';
+import { encodeModel, parameterCount, readModel, weightsFor, wholeStage } from '../../models/model';
 import { BACKBONE_NAMES } from '../../models/networks/backbones';
 import { paperArchitectureSchema, paperStage } from '../../models/networks/paper';
 import { onnxRunner } from '../../models/onnx/runner';
+import { openPredictor } from '../../models/predictor';
 import { decodeSafetensors, encodeSafetensors } from '../../models/safetensors';
 import { elementCount, stored } from '../../models/weights';
 import { DEFAULT_MODEL, PACKAGE_ROOT } from '../../main/paths';
@@ -59,6 +64,32 @@ describe.skipIf(!hasShared)('the authors’ networks', () => {
         expect(Math.max(...gaps), `${head} on ${open.name}`).toBeLessThan(1e-4);
       }
     }
+  });
+
+  test('VGG-16 in int8 stays within a grey level of floats on a photograph, unless its weights forbid int8', async () => {
+    const { tensors } = JSON.parse(readFileSync(join(SHARED, 'reference/vgg16.json'), 'utf8'));
+    const model = recognise(
+      new Map(tensors.map((tensor) => [tensor.name, { shape: tensor.shape, data: filled(tensor) }])),
+      '',
+    );
+    const path = join(writeFiles({ 'vgg.safetensors': encodeModel(await calibrated(model)) }), 'vgg.safetensors');
+    const { dataset } = await openFrames(join(SHARED, 'data/sod'), {});
+    const frame = await loadFrame(sourceOf(dataset, dataset.frames[0]));
+    const maps = [];
+    for (const variant of [model, await readModel(path)]) {
+      const predictor = await openPredictor(variant, 'cpu');
+      maps.push(predictor.saliency(await predictor.decode(await predictor.encode(frame)), frame).data);
+      await predictor.dispose();
+    }
+    const gap = maps[0].reduce((sum, level, i) => sum + Math.abs(level - maps[1][i]), 0) / maps[0].length;
+    expect(gap).toBeGreaterThan(0);
+    expect(gap).toBeLessThan(1);
+
+    // One huge channel leaves the others no levels.
+    model.weights.get('rgb_sout.vgg.0.bias').data[0] = 1000;
+    const next = model.weights.get('rgb_sout.vgg.2.weight').data;
+    for (let filter = 0; filter < 64; filter++) next.fill(0, filter * 64 * 9, filter * 64 * 9 + 9);
+    expect((await calibrated(model)).ranges).toBeUndefined();
   });
 
   test.skipIf(!pythonHas('torch')).each([
