@@ -54,61 +54,93 @@ export function resizeLinear(source: Field, size: Size, alignCorners = false): F
   return result;
 }
 
-interface Kernel {
-  first: number;
-  weights: Float32Array;
+/** For each target pixel, `taps` weights for the source pixels from `first` on. They add up to `unit`. */
+interface Kernels {
+  taps: number;
+  first: Int32Array;
+  weights: Int32Array;
 }
 
-function triangleKernels(start: number, from: number, to: number): Kernel[] {
+function triangleKernels(from: number, to: number, unit: number): Kernels {
   const step = from / to;
   const support = Math.max(1, step);
-  return Array.from({ length: to }, (_, i) => {
+  const taps = Math.min(from, Math.ceil(2 * support));
+  const kernels = { taps, first: new Int32Array(to), weights: new Int32Array(to * taps) };
+  for (let i = 0; i < to; i++) {
     const centre = (i + 0.5) * step;
-    const first = Math.max(0, Math.floor(centre - support + 0.5));
-    const weights = new Float32Array(Math.min(from, Math.floor(centre + support + 0.5)) - first);
+    const first = (kernels.first[i] = clamp(Math.floor(centre - support + 0.5), 0, from - taps));
+    const height = (k: number): number => Math.max(0, 1 - Math.abs(first + k + 0.5 - centre) / support);
     let total = 0;
-    for (let k = 0; k < weights.length; k++)
-      total += weights[k] = Math.max(0, 1 - Math.abs(first + k + 0.5 - centre) / support);
-    for (let k = 0; k < weights.length; k++) weights[k] /= total;
-    return { first: start + first, weights };
-  });
+    for (let k = 0; k < taps; k++) total += height(k);
+    // Rounding the running sum keeps the total exact.
+    for (let k = 0, sum = 0, given = 0; k < taps; k++) {
+      sum += height(k);
+      given += kernels.weights[i * taps + k] = Math.round((unit * sum) / total) - given;
+    }
+  }
+  return kernels;
+}
+
+/** A byte times this still fits 16 bits, so one 32-bit product weighs two bytes at once. */
+const ROW_UNIT = 256;
+const COLUMN_UNIT = 4096;
+
+/** Adds `weight` times a row's bytes to two sets of sums: one for bytes 0 and 2 of each four, one for 1 and 3. */
+function addRow(even: Int32Array, odd: Int32Array, words: Int32Array, weight: number): void {
+  for (let i = 0; i < words.length; i++) {
+    even[i] += Math.imul(words[i] & 0xff00ff, weight);
+    odd[i] += Math.imul((words[i] >> 8) & 0xff00ff, weight);
+  }
+}
+
+function interleave(line: Int32Array, even: Int32Array, odd: Int32Array): void {
+  for (let i = 0; i < even.length; i++) {
+    line[2 * i] = (even[i] & 0xffff) | (odd[i] << 16);
+    line[2 * i + 1] = (even[i] >>> 16) | (odd[i] & 0xffff0000);
+  }
+}
+
+function blendColumns(to: Uint8Array, line: Uint16Array, { taps, first, weights }: Kernels, channels: number): void {
+  const half = (ROW_UNIT * COLUMN_UNIT) / 2;
+  const shift = Math.log2(ROW_UNIT * COLUMN_UNIT) | 0;
+  for (let x = 0; x < first.length; x++) {
+    let red = half;
+    let green = half;
+    let blue = half;
+    for (let k = x * taps, i = first[x] * channels; k < (x + 1) * taps; k++, i += channels) {
+      red = (red + Math.imul(line[i], weights[k])) | 0;
+      if (channels === 1) continue;
+      green = (green + Math.imul(line[i + 1], weights[k])) | 0;
+      blue = (blue + Math.imul(line[i + 2], weights[k])) | 0;
+    }
+    to[x * channels] = red >> shift;
+    if (channels === 1) continue;
+    to[3 * x + 1] = green >> shift;
+    to[3 * x + 2] = blue >> shift;
+  }
 }
 
 /** Anti-aliased bilinear resampling of grey or colour bytes: the filter that Pillow calls BILINEAR. */
 export function resizeSmooth(source: Raster<Uint8Array>, size: Size, box: Box = wholeBox(source)): Raster<Uint8Array> {
   const channels = channelsOf(source);
-  const columns = triangleKernels(0, box.width, size.width);
+  const columns = triangleKernels(box.width, size.width, COLUMN_UNIT);
+  const rows = triangleKernels(box.height, size.height, ROW_UNIT);
   const result = blankLike(source, size);
-  const line = new Float32Array(box.width * channels);
-  const [from, to] = [source.data, result.data];
-  let at = 0;
-  for (const row of triangleKernels(box.y, box.height, size.height)) {
-    line.fill(0);
-    // Two rows at a time halves the passes over the line.
-    for (let k = 0; k < row.weights.length; k += 2) {
-      const upper = ((row.first + k) * source.width + box.x) * channels;
-      const paired = k + 1 < row.weights.length;
-      const lower = paired ? upper + source.width * channels : upper;
-      const upperWeight = row.weights[k];
-      const lowerWeight = paired ? row.weights[k + 1] : 0;
-      for (let i = 0; i < line.length; i++) line[i] += from[upper + i] * upperWeight + from[lower + i] * lowerWeight;
+  const [rowBytes, resultBytes] = [box.width * channels, size.width * channels];
+  const [words, even, odd, line] = [1, 1, 1, 2].map((share) => new Int32Array(share * Math.ceil(rowBytes / 4)));
+  const [bytes, sums] = [new Uint8Array(words.buffer), new Uint16Array(line.buffer)];
+  for (let y = 0; y < size.height; y++) {
+    even.fill(0);
+    odd.fill(0);
+    for (let k = 0; k < rows.taps; k++) {
+      const weight = rows.weights[y * rows.taps + k];
+      if (!weight) continue;
+      const start = ((box.y + rows.first[y] + k) * source.width + box.x) * channels;
+      bytes.set(source.data.subarray(start, start + rowBytes));
+      addRow(even, odd, words, weight);
     }
-    for (let x = 0; x < size.width; x++) {
-      const { first, weights } = columns[x];
-      let red = 0.5;
-      let green = 0.5;
-      let blue = 0.5;
-      for (let k = 0, i = first * channels; k < weights.length; k++, i += channels) {
-        red += line[i] * weights[k];
-        if (channels === 1) continue;
-        green += line[i + 1] * weights[k];
-        blue += line[i + 2] * weights[k];
-      }
-      to[at++] = red;
-      if (channels === 1) continue;
-      to[at++] = green;
-      to[at++] = blue;
-    }
+    interleave(line, even, odd);
+    blendColumns(result.data.subarray(y * resultBytes, (y + 1) * resultBytes), sums, columns, channels);
   }
   return result;
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const STATES = ['untouched', 'predicted', 'edited', 'accepted', 'flagged', 'excluded'] as const;
 export type State = (typeof STATES)[number];

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { open, readFile, stat } from 'node:fs/promises';
 import { writeFile } from 'atomically';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { FileError, unlessMissing } from './errors';
 
 /** After a crash or a power cut the file holds the old bytes or the new, whole. Missing folders are made. */

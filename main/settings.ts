@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readJson, writeJson } from './files';
 import { homeFolder } from './paths';
 

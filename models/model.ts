@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { PAPER_SIDE, paperArchitectureSchema, paperStage } from './networks/paper';
 import type { Head } from './networks/decoder';
 import { STUDIO_SIDE, decoderStage, isQuantised, semanticStage } from './networks/studio';

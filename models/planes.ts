@@ -1,5 +1,5 @@
 import type { Hints } from '../core/editing/smart-mark';
-import { clamp, emptyField, emptyMask, square } from '../core/raster';
+import { clamp, square } from '../core/raster';
 import type { Colour, Field } from '../core/raster';
 import { boxBlur } from '../core/resample';
 import { forEachPixel, polyline } from '../core/shapes';
@@ -10,7 +10,7 @@ const AREA = STUDIO_SIDE ** 2;
 const MARK_RADIUS = 5;
 const MARK_STRENGTH = 3;
 const RELIEF_RADIUS = 8;
-const RELIEF_GAIN = 12;
+const RELIEF_GAIN = 4;
 
 /** Writes normalised red, green and blue planes to the start of `planes`. */
 export function writeColour(planes: Float32Array, { data }: Colour): Float32Array {
@@ -25,21 +25,22 @@ export function writeColour(planes: Float32Array, { data }: Colour): Float32Arra
 
 /** Nearness, validity and relief. Relief magnifies small steps, such as a box on a table, that the full range hides. */
 function writeDepth(planes: Float32Array, nearness: Field): void {
-  const known = emptyField(nearness);
-  const valid = emptyMask(nearness);
+  const [centred, valid, relief] = [0, 1, 2].map((plane) =>
+    planes.subarray((PLANES.depth + plane) * AREA, (PLANES.depth + plane + 1) * AREA),
+  );
+  const { data } = nearness;
+  let holes = 0;
   for (let i = 0; i < AREA; i++) {
-    if (Number.isNaN(nearness.data[i])) continue;
-    known.data[i] = nearness.data[i];
-    valid.data[i] = 1;
+    if (Number.isNaN(data[i])) holes++;
+    else {
+      centred[i] = 3 * data[i] - 1.5;
+      valid[i] = 1;
+    }
   }
-  const [sums, shares] = [boxBlur(known, RELIEF_RADIUS).data, boxBlur(valid, RELIEF_RADIUS).data];
-  const start = PLANES.depth * AREA;
-  for (let i = 0; i < AREA; i++) {
-    if (!valid.data[i]) continue;
-    planes[start + i] = 3 * known.data[i] - 1.5;
-    planes[start + AREA + i] = 1;
-    planes[start + 2 * AREA + i] = clamp(RELIEF_GAIN * (known.data[i] - sums[i] / shares[i]), -1.5, 1.5);
-  }
+  const sums = boxBlur({ ...nearness, data: centred }, RELIEF_RADIUS).data;
+  const shares = holes ? boxBlur({ ...nearness, data: valid }, RELIEF_RADIUS).data : valid;
+  for (let i = 0; i < AREA; i++)
+    if (valid[i]) relief[i] = clamp(RELIEF_GAIN * (centred[i] - sums[i] / shares[i]), -1.5, 1.5);
 }
 
 /** The light stream's input for an auto-mask. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { elementCount } from './weights';
 import type { Weights } from './weights';
 

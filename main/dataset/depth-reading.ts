@@ -3,7 +3,7 @@ import type { Polarity } from '../../core/depth';
 import { clamp, square } from '../../core/raster';
 import type { Field } from '../../core/raster';
 import { resizeNearest } from '../../core/resample';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readImage } from '../codecs/decode';
 import { toRawDepth } from '../codecs/depth';
 import type { DepthKind, RawDepth } from '../codecs/depth';

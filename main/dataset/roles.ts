@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { joinRelative } from './walk';
 import type { Folder } from './walk';
 

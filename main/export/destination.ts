@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { lstat, mkdir, readFile, readdir, rename, rm, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { EXPORT_MARKER, UNFINISHED_MARKER } from '../dataset/walk';
 import { unlessMissing } from '../errors';
 import { digest, readJson, writeJson } from '../files';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const EXPORT_FORMATS = ['sod', 'masks', 'coco', 'yolo'] as const;
 

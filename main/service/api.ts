@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, parse, resolve, sep } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { HINT_SIDE } from '../../core/editing/smart-mark';
 import { sameSize } from '../../core/raster';
 import { STATES, originSchema } from '../../core/review';

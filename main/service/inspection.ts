@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { measure } from '../../core/metrics/scores';
 import type { Measured } from '../../core/metrics/scores';
 import type { Mask, Saliency, Size } from '../../core/raster';

@@ -10,7 +10,7 @@ import type { MiddlewareHandler } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
 import { streamSSE } from 'hono/streaming';
 import pLimit from 'p-limit';
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '../../core/review';
 import { codeOf, messageOf } from '../errors';
 import { digest } from '../files';

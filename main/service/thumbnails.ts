@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { colourise } from '../../core/colour-maps';
 import { nearnessOf } from '../../core/frame';
 import { withOverlay } from '../../core/overlay';

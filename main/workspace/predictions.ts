@@ -1,6 +1,6 @@
 import { appendFile, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Saliency } from '../../core/raster';
 import { REASONS } from '../../core/risk';
 import type { Assessment, Reason } from '../../core/risk';

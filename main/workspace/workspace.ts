@@ -2,7 +2,7 @@ import { constants, existsSync } from 'node:fs';
 import { access, mkdir, readFile, readdir } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import { lock } from 'proper-lockfile';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Mask } from '../../core/raster';
 import { reviewSchema } from '../../core/review';
 import type { Origin, Review, State } from '../../core/review';

@@ -1,5 +1,5 @@
 import { unzipSync } from 'fflate';
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '../../core/review';
 import { elementCount } from '../weights';
 import type { FloatTensor, Weights } from '../weights';

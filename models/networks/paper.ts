@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Stage } from '../ops';
 import { BACKBONES, BACKBONE_NAMES } from './backbones';
 import { refine } from './decoder';
