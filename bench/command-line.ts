@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { meanDifference } from '../core/raster';
 import { imagesIn, readSaliency } from '../main/evaluation/evaluation';
 import { PYTHON, SHARED, bianet, repeated, scratch, timed } from './support';
 
@@ -18,7 +19,7 @@ async function meanGreyGap(ours: string, theirs: string): Promise<number> {
   const gaps: number[] = [];
   for (const [id, path] of await imagesIn(theirs)) {
     const [a, b] = await Promise.all([readSaliency(path), readSaliency(join(ours, `${id}.png`))]);
-    gaps.push(a.data.reduce((sum, level, i) => sum + Math.abs(level - b.data[i]), 0) / a.data.length);
+    gaps.push(meanDifference(a, b));
   }
   return gaps.reduce((sum, gap) => sum + gap) / gaps.length;
 }

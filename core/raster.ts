@@ -132,6 +132,12 @@ export function intersectionOverUnion(a: Mask, b: Mask): number {
   return either ? both / either : 1;
 }
 
+export function meanDifference(a: Raster, b: Raster): number {
+  let total = 0;
+  for (let i = 0; i < a.data.length; i++) total += Math.abs(a.data[i] - b.data[i]);
+  return total / a.data.length;
+}
+
 export function boundingBox({ width, height, data }: Mask): Box | undefined {
   let [left, right, top, bottom] = [width, -1, -1, -1];
   for (let y = 0; y < height; y++) {

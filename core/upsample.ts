@@ -96,7 +96,10 @@ class Neighbours {
     let sum = 0;
     let total = 0;
     for (let tap = 0; tap < 16; tap++) {
-      const gap = Math.abs(red - colours[3 * tap]) + Math.abs(green - colours[3 * tap + 1]) + Math.abs(blue - colours[3 * tap + 2]);
+      const gap =
+        Math.abs(red - colours[3 * tap]) +
+        Math.abs(green - colours[3 * tap + 1]) +
+        Math.abs(blue - colours[3 * tap + 2]);
       const step = depth - depths[tap];
       const likeness = COLOUR_WEIGHTS[gap] * (Number.isNaN(step) ? 1.3 : 0.3 + 1 / (1 + step * step));
       const weight = across[4 * x + (tap & 3)] * down[4 * y + (tap >> 2)] * likeness;

@@ -49,7 +49,7 @@ export function weightsFor(architecture: Architecture, source: WeightSource): We
   traceStage(
     wholeStage(architecture),
     (name, shape, initial) => used.set(name, source(name, shape, initial)).get(name)!,
-    true,
+    { int8: true },
   );
   return used;
 }

@@ -85,11 +85,11 @@ async function paperPredictor(open: Open, architecture: PaperArchitecture): Prom
 export function openPredictor(
   { architecture, weights, ranges }: Model,
   device: Device,
-  threads?: number,
+  options?: Pick<OnnxOptions, 'threads' | 'batch' | 'half'>,
 ): Promise<Predictor> {
   const open: Open = async (stage) =>
     device === 'tensorflow'
       ? (await import('./tensorflow/runner')).tensorFlowRunner(stage, stored(weights))
-      : onnxRunner(stage, stored(weights), { provider: device, ranges, threads });
+      : onnxRunner(stage, stored(weights), { ...options, provider: device, ranges });
   return architecture.name === 'studio' ? studioPredictor(open) : paperPredictor(open, architecture);
 }

@@ -3,9 +3,9 @@ import type { Command } from 'commander';
 import { MOST_CLICKS } from '../../core/editing/simulation';
 import { REASONS } from '../../core/risk';
 import { sourceOf } from '../dataset/dataset';
-import { requireSuccess, runBatch } from '../inference/batch';
-import type { BatchOptions } from '../inference/batch';
 import { resolveModel } from '../inference/catalogue';
+import { chooseDevice } from '../inference/devices';
+import { Pool, requireSuccess } from '../inference/pool';
 import { predictFolder } from '../inference/predict-folder';
 import { labelledFrames } from '../workspace/labels';
 import type { Labelling } from '../workspace/labels';
@@ -24,23 +24,39 @@ function parseShard(text: string): Shard {
   return { index: index % count, count };
 }
 
-async function prepare(
-  folder: string,
-  options: ModelOptions,
+type Ready = Labelling & { model: string; pool: Pool };
+
+/** Turns work on an open folder and a running model into a command's action. */
+function withModel<Options extends ModelOptions>(
   label: string,
-): Promise<Labelling & { model: string; batch: BatchOptions }> {
-  const labelling = await openFolder(folder, options);
-  const model = await resolveModel(options.model, labelling.workspace.folder);
-  return {
-    ...labelling,
-    model,
-    batch: { device: options.device, onNotice: warn, signal: interruption(), ...progressBar(label) },
+  work: (ready: Ready, options: Options) => Promise<void>,
+): (folder: string, options: Options) => Promise<void> {
+  return async (folder, options) => {
+    const onFallback = options.device === 'auto' ? warn : undefined;
+    const pool = new Pool(await chooseDevice(options.device), {
+      onFallback,
+      signal: interruption(),
+      ...progressBar(label),
+    });
+    try {
+      // A workspace's own models are not known yet.
+      await resolveModel(options.model).then(
+        (model) => pool.warmUp(model),
+        () => {},
+      );
+      const labelling = await openFolder(folder, options);
+      await work({ ...labelling, pool, model: await resolveModel(options.model, labelling.workspace.folder) }, options);
+    } finally {
+      pool.stop();
+    }
   };
 }
 
-async function predict(folder: string, options: ModelOptions & { out: string; shard?: Shard }): Promise<void> {
-  const { dataset, model, batch } = await prepare(folder, options, 'Predicting');
-  const result = await predictFolder(dataset, { ...options, ...batch, model });
+async function predict(
+  { dataset, model, pool }: Ready,
+  options: ModelOptions & { out: string; shard?: Shard },
+): Promise<void> {
+  const result = await predictFolder(dataset, { ...options, pool, model });
   warnOf([...dataset.problems, ...result.problems]);
   printResult(
     options,
@@ -49,10 +65,9 @@ async function predict(folder: string, options: ModelOptions & { out: string; sh
   );
 }
 
-async function triage(folder: string, options: ModelOptions): Promise<void> {
-  const { dataset, model, batch } = await prepare(folder, options, 'Assessing');
+async function triage({ dataset, model, pool }: Ready, options: ModelOptions): Promise<void> {
   const assessed = new Map<string, { id: string; risk: number; reasons: string[] }>();
-  const problems = await runBatch(dataset.frames, batch, async (inference, frame) => {
+  const problems = await pool.run(dataset.frames, async (inference, frame) => {
     const { risk, reasons } = await inference.run('assess', model, { source: sourceOf(dataset, frame, options.depth) });
     assessed.set(frame.id, { id: frame.id, risk, reasons: reasons.map((reason) => REASONS[reason]) });
   });
@@ -66,12 +81,14 @@ async function triage(folder: string, options: ModelOptions): Promise<void> {
   );
 }
 
-async function simulate(folder: string, options: ModelOptions & { fromEmpty?: boolean }): Promise<void> {
-  const { model, batch, ...labelling } = await prepare(folder, options, 'Clicking');
+async function simulate(
+  { model, pool, ...labelling }: Ready,
+  options: ModelOptions & { fromEmpty?: boolean },
+): Promise<void> {
   const labelled = labelledFrames(labelling);
-  if (labelled.length === 0) throw new Error(`${folder} has no masks to compare with`);
+  if (labelled.length === 0) throw new Error(`${labelling.dataset.root} has no masks to compare with`);
   const results = new Map<string, { id: string; noc85: number; noc90: number; iou: number[] }>();
-  const problems = await runBatch(labelled, batch, async (inference, frame) => {
+  const problems = await pool.run(labelled, async (inference, frame) => {
     const job = {
       source: sourceOf(labelling.dataset, frame, options.depth),
       truth: frame.truth.paths,
@@ -100,9 +117,11 @@ export function addInferenceCommands(program: Command): void {
   modelCommand(program, 'predict', 'write a saliency map for each frame')
     .requiredOption('--out <dir>', 'where to write')
     .option('--shard <i/n>', 'do only every n-th frame', parseShard)
-    .action(predict);
-  modelCommand(program, 'triage', 'list the frames by their risk of a wrong mask').action(triage);
+    .action(withModel('Predicting', predict));
+  modelCommand(program, 'triage', 'list the frames by their risk of a wrong mask').action(
+    withModel('Assessing', triage),
+  );
   modelCommand(program, 'simulate', 'count the clicks that a simulated annotator needs')
     .option('--from-empty', 'start without the auto-mask')
-    .action(simulate);
+    .action(withModel('Clicking', simulate));
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import packageJson from '../../package.json';
+import { meanDifference } from '../../core/raster';
 import type { Saliency } from '../../core/raster';
 import type { Device } from '../../models/predictor';
 import { messageOf } from '../errors';
@@ -59,11 +60,8 @@ export async function tryDevices(patient = false): Promise<Trial[]> {
   for (const device of [...(ONNX_GPUS[process.platform] ?? []), 'tensorflow' as const]) {
     try {
       const { saliency, milliseconds, onGpu } = await probe(device, patient);
-      const difference =
-        saliency.data.reduce((sum, level, i) => sum + Math.abs(level - reference.saliency.data[i]), 0) /
-        saliency.data.length;
       trials.push(
-        difference <= MOST_DIFFERENCE
+        meanDifference(saliency, reference.saliency) <= MOST_DIFFERENCE
           ? { device, milliseconds, onGpu }
           : { device, failure: 'its result differs from the CPU’s' },
       );

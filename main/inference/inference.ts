@@ -3,12 +3,12 @@ import { FileError, messageOf } from '../errors';
 import { Supervisor, WorkerCrash } from '../processes/supervisor';
 import { tensorFlowEnvironment } from '../training/tensorflow-setup';
 import type { InferenceMethods } from './methods';
+import type { Engine } from './open-engine';
 
 export type Job<Name extends keyof InferenceMethods> = Omit<Parameters<InferenceMethods[Name]>[0], 'engine'>;
 type Result<Name extends keyof InferenceMethods> = Promise<Awaited<ReturnType<InferenceMethods[Name]>>>;
 
-export interface InferenceOptions {
-  threads?: number;
+export interface InferenceOptions extends Pick<Engine, 'threads' | 'batch'> {
   /** Where given, a device that fails hands over to the CPU, and this is told why. */
   onFallback?(notice: string): void;
 }
@@ -25,10 +25,11 @@ export class Inference {
   }
 
   async run<Name extends keyof InferenceMethods>(method: Name, model: string, job: Job<Name>): Result<Name> {
+    const { threads, batch } = this.options;
     const attempt = (): Result<Name> =>
       this.worker.call(method, {
         ...job,
-        engine: { model, device: this.device, threads: this.options.threads },
+        engine: { model, device: this.device, threads, batch: this.device === 'cpu' ? undefined : batch },
       } as never);
     const device = this.device;
     try {

@@ -7,29 +7,22 @@ import { emptyMask, square, threshold } from '../../core/raster';
 import type { Box, Field, Saliency } from '../../core/raster';
 import { assess } from '../../core/risk';
 import type { Assessment } from '../../core/risk';
-import { renderedFrame } from '../../core/trial-frames';
-import { readModel } from '../../models/model';
-import { openPredictor } from '../../models/predictor';
-import type { Device, Encoded, Heads, Predictor } from '../../models/predictor';
+import type { Encoded, Heads, Predictor } from '../../models/predictor';
 import { encodePng, withPngComment } from '../codecs/encode';
 import { loadFrame, loadMask } from '../dataset/load';
 import type { FrameSource, LoadedFrame } from '../dataset/load';
 import type { Problem } from '../errors';
 import { stampOf, writeWhole } from '../files';
 import { DEFAULT_MODEL } from '../paths';
-
-export interface Engine {
-  model: string;
-  device: Device;
-  threads?: number;
-}
+import { openEngine, trialMap } from './open-engine';
+import type { Engine, OpenEngine } from './open-engine';
 
 export interface FrameJob {
   engine: Engine;
   source: FrameSource;
 }
 
-const predictors = new LRUCache<string, Promise<{ predictor: Predictor; takesHints: boolean }>>({ max: 3 });
+const predictors = new LRUCache<string, Promise<OpenEngine>>({ max: 3 });
 const frames = new LRUCache<string, Promise<LoadedFrame>>({ max: 3 });
 const encodings = new LRUCache<string, Promise<Encoded>>({ max: 12 });
 
@@ -45,14 +38,8 @@ function remembered<Value>(
   return value;
 }
 
-async function open(engine: Engine): Promise<{ predictor: Predictor; takesHints: boolean }> {
-  return remembered(predictors, JSON.stringify([engine, await stampOf(engine.model)]), async () => {
-    const model = await readModel(engine.model);
-    return {
-      predictor: await openPredictor(model, engine.device, engine.threads),
-      takesHints: model.architecture.name === 'studio',
-    };
-  });
+async function open(engine: Engine): Promise<OpenEngine> {
+  return remembered(predictors, JSON.stringify([engine, await stampOf(engine.model)]), () => openEngine(engine));
 }
 
 /** The paper's networks take no hints, so the shipped model answers clicks for them. */
@@ -156,19 +143,18 @@ export const inferenceMethods = {
     engine: Engine;
     runs: number;
   }): Promise<{ milliseconds: number; saliency: Saliency; onGpu: boolean }> {
-    const frame = renderedFrame(1, { width: 160, height: 120 });
     const { predictor } = await open(engine);
-    let [heads, milliseconds] = [undefined as Heads | undefined, Infinity];
+    let [saliency, milliseconds] = [undefined as Saliency | undefined, Infinity];
     for (let run = 0; run < runs; run++) {
       const start = performance.now();
-      heads = await predictor.decode(await predictor.encode(frame));
+      saliency = await trialMap(predictor);
       milliseconds = Math.min(milliseconds, performance.now() - start);
     }
     const onGpu =
       engine.device === 'tensorflow'
         ? (await import('../../models/tensorflow/native')).usesGpu
         : engine.device !== 'cpu';
-    return { milliseconds, onGpu, saliency: predictor.saliency(heads!, frame) };
+    return { milliseconds, onGpu, saliency: saliency! };
   },
 };
 export type InferenceMethods = typeof inferenceMethods;

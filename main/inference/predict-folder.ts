@@ -5,10 +5,11 @@ import type { Dataset, FrameFiles } from '../dataset/dataset';
 import { unlessMissing } from '../errors';
 import type { Problem } from '../errors';
 import { digest, readEnds, stampOf } from '../files';
-import { requireSuccess, runBatch } from './batch';
-import type { BatchOptions } from './batch';
+import { requireSuccess } from './pool';
+import type { Pool } from './pool';
 
-export interface PredictOptions extends BatchOptions {
+export interface PredictOptions {
+  pool: Pool;
   out: string;
   model: string;
   depth: boolean;
@@ -46,7 +47,7 @@ export async function predictFolder(
   }
 
   const depthProblems: Problem[] = [];
-  const failures = await runBatch(pending, options, async (inference, frame) => {
+  const failures = await options.pool.run(pending, async (inference, frame) => {
     const { problem } = await inference.run('predictToFile', model, {
       source: sourceOf(dataset, frame, options.depth),
       out: join(out, `${frame.id}.png`),

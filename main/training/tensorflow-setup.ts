@@ -22,6 +22,8 @@ export function tensorFlowEnvironment(): NodeJS.ProcessEnv {
   const allocator = { MALLOC_MMAP_MAX_: '0', MALLOC_TRIM_THRESHOLD_: String(2 ** 32 - 1), MALLOC_ARENA_MAX: '1' };
   return {
     ...allocator,
+    // Otherwise TensorFlow takes all of a GPU's memory, and leaves none for answering clicks.
+    TF_FORCE_GPU_ALLOW_GROWTH: 'true',
     NODE_PATH: join(OWN_PREFIX, 'node_modules'),
     ...(existsSync(cppLibrary) && { LD_PRELOAD: cppLibrary }),
   };

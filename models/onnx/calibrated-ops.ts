@@ -2,7 +2,7 @@ import { layerParameters } from '../ops';
 import type { ConvOptions, PoolOptions } from '../ops';
 import { floatsOf } from '../weights';
 import type { WeightSource } from '../weights';
-import type { Node } from './graph';
+import type { Graph, Node } from './graph';
 import { OnnxOps } from './ops';
 
 /** For each convolution that may run as int8: the least and greatest value of its input, then of its output. */
@@ -38,10 +38,11 @@ export class CalibratedOps extends OnnxOps {
   private readonly rectified = new Map<Node, () => Node>();
 
   constructor(
+    graph: Graph,
     weights: WeightSource,
     private readonly ranges: Ranges,
   ) {
-    super(weights, true);
+    super(graph, weights, true);
   }
 
   private mappingFor(least: number, greatest: number): Omit<Bytes, 'name'> {

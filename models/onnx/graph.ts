@@ -29,17 +29,30 @@ function attribute(name: string, value: Attributes[string]): Onnx.IAttributeProt
     : { name, type: AttributeType.FLOAT, f: value.float };
 }
 
-function describe(name: string, shape: number[]): Onnx.IValueInfoProto {
+function describe(name: string, dims: number[]): Onnx.IValueInfoProto {
   return {
     name,
-    type: { tensorType: { elemType: DataType.FLOAT, shape: { dim: [1, ...shape].map((dimValue) => ({ dimValue })) } } },
+    type: { tensorType: { elemType: DataType.FLOAT, shape: { dim: dims.map((dimValue) => ({ dimValue })) } } },
   };
+}
+
+export interface GraphFormat {
+  /** How many frames go through at once. */
+  batch?: number;
+  /** Computes in float16. Inputs and outputs stay float32. */
+  half?: boolean;
 }
 
 /** Collects nodes and constants, and writes them as an ONNX file. */
 export class Graph {
   private readonly nodes: Onnx.INodeProto[] = [];
   private readonly constants = new Map<string, Onnx.ITensorProto>();
+  private readonly batch: number;
+  private readonly half: boolean;
+
+  constructor({ batch = 1, half = false }: GraphFormat) {
+    [this.batch, this.half] = [batch, half];
+  }
 
   constant(
     name: string,
@@ -52,7 +65,16 @@ export class Graph {
       dataType: DATA_TYPES[data[Symbol.toStringTag]],
       rawData: new Uint8Array(data.buffer, data.byteOffset, data.byteLength),
     });
-    return name;
+    return data instanceof Float32Array ? this.working(name) : name;
+  }
+
+  /** A float32 input or constant in the graph's own precision. */
+  working(name: string): string {
+    return this.half ? this.single('Cast', [name], { to: DataType.FLOAT16 }) : name;
+  }
+
+  dimensions(shape: number[]): string {
+    return this.integers([this.batch, ...shape]);
   }
 
   integers(values: number[]): string {
@@ -81,7 +103,7 @@ export class Graph {
   /** Leaves out whatever the outputs do not need. */
   encode(inputs: Record<string, number[]>, outputs: Record<string, Node>): Uint8Array {
     const node: Onnx.INodeProto[] = Object.entries(outputs).map(([name, from]) => ({
-      opType: 'Identity',
+      ...(this.half ? { opType: 'Cast', attribute: [attribute('to', DataType.FLOAT)] } : { opType: 'Identity' }),
       input: [from.name],
       output: [name],
     }));
@@ -95,8 +117,8 @@ export class Graph {
       name: 'BiANet',
       node: node.reverse(),
       initializer: [...this.constants].filter(([name]) => needed.has(name)).map(([, tensor]) => tensor),
-      input: Object.entries(inputs).map(([name, shape]) => describe(name, shape)),
-      output: Object.entries(outputs).map(([name, { shape }]) => describe(name, shape)),
+      input: Object.entries(inputs).map(([name, shape]) => describe(name, [this.batch, ...shape])),
+      output: Object.entries(outputs).map(([name, { shape }]) => describe(name, [this.batch, ...shape])),
     };
     return onnx.ModelProto.encode({
       irVersion: 9,

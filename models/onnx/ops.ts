@@ -2,8 +2,7 @@ import { BATCH_NORM_EPSILON, LAYER_NORM_EPSILON, convGeometry, layerParameters, 
 import type { ConvOptions, Declare, Initial, Ops, PoolOptions } from '../ops';
 import { floatsOf } from '../weights';
 import type { WeightSource } from '../weights';
-import { Graph } from './graph';
-import type { Attributes, Node } from './graph';
+import type { Attributes, Graph, Node } from './graph';
 
 const FLOAT = 1;
 
@@ -11,11 +10,10 @@ function isImage({ shape }: Node): boolean {
   return shape.length === 3;
 }
 
-/** Builds an ONNX graph for one frame. Images are [channels, side, side] and tokens [count, channels]. */
+/** Builds an ONNX graph. Images are [channels, side, side] and tokens [count, channels]. */
 export class OnnxOps implements Ops<Node> {
-  readonly graph = new Graph();
-
   constructor(
+    protected readonly graph: Graph,
     protected readonly weights: WeightSource,
     private readonly useInt8: boolean,
   ) {}
@@ -29,7 +27,7 @@ export class OnnxOps implements Ops<Node> {
   }
 
   private reshape(x: Node, shape: number[]): Node {
-    return this.node('Reshape', [x, this.graph.integers([1, ...shape])], shape);
+    return this.node('Reshape', [x, this.graph.dimensions(shape)], shape);
   }
 
   private transpose(x: Node, order: number[]): Node {
@@ -205,7 +203,7 @@ export class OnnxOps implements Ops<Node> {
       mode: 'linear',
       coordinate_transformation_mode: alignCorners ? 'align_corners' : 'half_pixel',
     };
-    return this.node('Resize', [image, '', '', this.graph.integers([1, ...shape])], shape, attributes);
+    return this.node('Resize', [image, '', '', this.graph.dimensions(shape)], shape, attributes);
   }
 
   maxPool(image: Node, options: PoolOptions): Node {
@@ -231,7 +229,8 @@ export class OnnxOps implements Ops<Node> {
   }
 
   prependToken(token: Node, tokens: Node): Node {
-    return this.node('Concat', [token, tokens], tokens.shape.with(0, tokens.shape[0] + 1), { axis: 1 });
+    const repeated = this.node('Expand', [token, this.graph.dimensions(token.shape)], token.shape);
+    return this.node('Concat', [repeated, tokens], tokens.shape.with(0, tokens.shape[0] + 1), { axis: 1 });
   }
 
   sliceTokens(tokens: Node, first: number, count: number): Node {

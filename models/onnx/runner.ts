@@ -4,14 +4,13 @@ import { mapValues } from '../ops';
 import type { Runner, Stage, Values } from '../ops';
 import { elementCount, quantise } from '../weights';
 import type { WeightSource } from '../weights';
-import type { Ranges } from './calibrated-ops';
+import { batching } from './batching';
 import { traceStage } from './trace';
+import type { TraceOptions } from './trace';
 
-export interface OnnxOptions {
+/** `int8` is the default on the CPU; a GPU wants floats. */
+export interface OnnxOptions extends TraceOptions {
   provider?: 'cpu' | 'cuda' | 'webgpu' | 'dml' | 'coreml';
-  /** Runs quantised matrices, and convolutions that have `ranges`, as int8. The default on the CPU; a GPU wants floats. */
-  int8?: boolean;
-  ranges?: Ranges;
   threads?: number;
 }
 
@@ -27,7 +26,10 @@ async function open<Input extends string, Output extends string>(
   return {
     async run(inputs) {
       const results = await session.run(
-        mapValues(stage.inputs, (shape, name) => new ort.Tensor(inputs[name], [1, ...shape])),
+        mapValues(
+          stage.inputs,
+          (shape, name) => new ort.Tensor(inputs[name], [inputs[name].length / elementCount(shape), ...shape]),
+        ),
       );
       return mapValues(results, (tensor) => tensor.data) as Values<Output>;
     },
@@ -46,7 +48,7 @@ async function int8Saturates(): Promise<boolean> {
     const tensor = { shape, data: new Float32Array(elementCount(shape)).fill(1) };
     return shape.length === 2 ? quantise(tensor) : tensor;
   };
-  const probe = await open(stage, traceStage(stage, ones, true).encode(), { intraOpNumThreads: 1 });
+  const probe = await open(stage, traceStage(stage, ones, { int8: true }).encode(), { intraOpNumThreads: 1 });
   const { y } = await probe.run({ x: new Float32Array(width * width).fill(1) });
   await probe.dispose();
   return Math.abs(y[0] - (width + 1)) > 0.5;
@@ -60,15 +62,16 @@ export async function onnxRunner<Input extends string, Output extends string>(
   {
     provider = 'cpu',
     int8 = provider === 'cpu',
-    ranges,
     threads = Math.min(availableParallelism(), MOST_THREADS),
+    ...format
   }: OnnxOptions = {},
 ): Promise<Runner<Input, Output>> {
   const exactKernels = int8 && (await (saturates ??= int8Saturates()));
-  return open(stage, traceStage(stage, weights, int8, ranges).encode(), {
+  const runner = await open(stage, traceStage(stage, weights, { ...format, int8 }).encode(), {
     executionProviders: [provider],
     intraOpNumThreads: threads,
     // Between runs, idle threads give their cores back to decoding and to the window.
     extra: { session: { force_spinning_stop: '1', x64quantprecision: exactKernels ? '1' : '0' } },
   });
+  return format.batch ? batching(runner, format.batch) : runner;
 }

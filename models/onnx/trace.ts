@@ -3,19 +3,27 @@ import type { Stage } from '../ops';
 import type { WeightSource } from '../weights';
 import { CalibratedOps } from './calibrated-ops';
 import type { Ranges } from './calibrated-ops';
+import { Graph } from './graph';
+import type { GraphFormat } from './graph';
 import { OnnxOps } from './ops';
+
+export interface TraceOptions extends GraphFormat {
+  /** Runs quantised matrices, and convolutions that have `ranges`, as int8. */
+  int8?: boolean;
+  ranges?: Ranges;
+}
 
 /** Walks a stage, which asks `weights` for every parameter. `encode` gives the ONNX file. */
 export function traceStage(
   stage: Stage,
   weights: WeightSource,
-  useInt8 = false,
-  ranges: Ranges = {},
+  { int8, ranges = {}, ...format }: TraceOptions = {},
 ): { encode(): Uint8Array } {
-  const ops = useInt8 ? new CalibratedOps(weights, ranges) : new OnnxOps(weights, false);
+  const graph = new Graph(format);
+  const ops = int8 ? new CalibratedOps(graph, weights, ranges) : new OnnxOps(graph, weights, false);
   const outputs = stage.run(
     ops,
-    mapValues(stage.inputs, (shape, name) => ({ name, shape })),
+    mapValues(stage.inputs, (shape, name) => ({ name: graph.working(name), shape })),
   );
-  return { encode: () => ops.graph.encode(stage.inputs, outputs) };
+  return { encode: () => graph.encode(stage.inputs, outputs) };
 }

@@ -4,6 +4,8 @@ import { readModel, wholeStage } from '../../models/model';
 import { onnxRunner } from '../../models/onnx/runner';
 import { framePlanes } from '../../models/planes';
 import { elementCount, initialising, stored } from '../../models/weights';
+import { meanDifference, square } from '../../core/raster';
+import { sigmoid } from '../../core/upsample';
 import { DEFAULT_MODEL } from '../../main/paths';
 import { scene } from '../support/files';
 import { hasTensorFlow } from '../support/processes';
@@ -144,4 +146,19 @@ describe.skipIf(!(await hasTensorFlow()))('TensorFlow', () => {
     const tensorFlow = await tensorFlowRunner(wholeStage(architecture), stored(weights)).run({ planes });
     for (const head of Object.keys(onnx)) expect(largestGap(onnx[head], tensorFlow[head]), head).toBeLessThan(2e-3);
   });
+});
+
+test.each([
+  [{ batch: 2 }, 0.01],
+  [{ batch: 2, half: true }, 0.5],
+])('the shipped model with %o gives each frame its own map', async (format, greyLevels) => {
+  const { architecture, weights } = await readModel(DEFAULT_MODEL);
+  const open = (options) => onnxRunner(wholeStage(architecture), stored(weights), { int8: false, ...options });
+  const [plain, other] = [await open({}), await open(format)];
+  const inputs = [1, 2, 3].map((seed) => ({ planes: framePlanes(scene(seed, square(320)).colour, undefined) }));
+  const maps = async (runner) =>
+    (await Promise.all(inputs.map(runner.run))).map(({ s1 }) => ({ data: s1.map((logit) => 255 * sigmoid(logit)) }));
+  const [wanted, got] = [await maps(plain), await maps(other)];
+  expect(meanDifference(wanted[0], wanted[1])).toBeGreaterThan(5);
+  wanted.forEach((map, i) => expect(meanDifference(map, got[i])).toBeLessThan(greyLevels));
 });
