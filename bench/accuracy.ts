@@ -1,5 +1,5 @@
 import { cpSync, mkdirSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import sharp from 'sharp';
 import type { Scores } from '../core/metrics/scores';
 import { threshold } from '../core/raster';
@@ -94,4 +94,10 @@ export function tuning(): void {
     `fine-tuning took ${(bianet('train', data('potholes/train'), '--out', model).milliseconds / 1000).toFixed(0)} s`,
   );
   score('potholes after', test, join(test, 'label'), '--model', model);
+  for (const folder of [test, data('sod')]) {
+    for (const name of ['default', model])
+      console.log(
+        `${basename(folder)}, ${basename(name)}: ${bianet('simulate', folder, '--model', name, '--from-empty').output.trim()}`,
+      );
+  }
 }

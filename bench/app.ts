@@ -1,75 +1,15 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdirSync, readFileSync, readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import type { Page } from 'playwright-core';
 import sharp from 'sharp';
 import { Random } from '../core/random';
 import type { Size } from '../core/raster';
-import { launchChromium } from '../test/support/chromium';
-import { CLI, SHARED, repeated, scratch, spread } from './support';
+import { megabytesOf } from './memory';
+import { untilText, withApp } from './running-app';
+import { KINECT, repeated, scratch, spread } from './support';
 
-const KINECT = join(SHARED, 'data', 'kinect');
 /** A person looks at a frame before they act. */
 const GLANCE_MILLISECONDS = 500;
-
-/** In the page: when the user last acted, when the mask was next painted, and how long each pointer move took. */
-const PROBE = `
-  window.probe = { acted: 0, painted: 0, moves: [] };
-  for (const type of ['pointerup', 'keydown']) addEventListener(type, () => Object.assign(probe, { acted: performance.now(), painted: 0 }), true);
-  addEventListener('pointermove', () => (probe.moved = performance.now()), true);
-  addEventListener('pointermove', ({ buttons }) => buttons && probe.moves.push(performance.now() - probe.moved));
-  const put = CanvasRenderingContext2D.prototype.putImageData;
-  CanvasRenderingContext2D.prototype.putImageData = function (...parameters) {
-    put.apply(this, parameters);
-    probe.painted = performance.now();
-  };`;
-
-interface Session {
-  page: Page;
-  /** Milliseconds since the service was launched. */
-  elapsed(): number;
-  serviceMegabytes(): number;
-}
-
-/** Proportional set size, so that shared libraries count once. Linux only. */
-function megabytesOf(pid: number, withChildren = true): number {
-  const own = Number(/Pss:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1] ?? 0) / 1024;
-  const children = withChildren
-    ? execFileSync('ps', ['-eo', 'pid,ppid,comm'], { encoding: 'utf8' })
-        .split('\n')
-        .map((line) => line.trim().split(/\s+/))
-    : [];
-  return children
-    .filter(([, parent, name]) => Number(parent) === pid && name !== 'ps')
-    .reduce((sum, [child]) => sum + megabytesOf(Number(child)), own);
-}
-
-async function withApp(folder: string, use: (session: Session) => Promise<void>): Promise<void> {
-  const browser = await launchChromium();
-  const page = await browser.newPage({ viewport: { width: 1440, height: 860 } });
-  await page.addInitScript(PROBE);
-  const start = performance.now();
-  const service = spawn(process.execPath, [CLI, 'serve', folder], { stdio: ['ignore', 'pipe', 'inherit'] });
-  try {
-    await page.goto((await once(createInterface(service.stdout), 'line'))[0]);
-    await use({
-      page,
-      elapsed: () => performance.now() - start,
-      serviceMegabytes: () => megabytesOf(service.pid!, false),
-    });
-  } finally {
-    service.kill();
-    await browser.close();
-  }
-}
-
-const untilText = (page: Page, text: string): Promise<unknown> =>
-  page.waitForFunction((wanted) => document.body.textContent?.includes(wanted), text, {
-    polling: 20,
-    timeout: 120_000,
-  });
 
 async function latency(page: Page): Promise<number[]> {
   await page.waitForTimeout(GLANCE_MILLISECONDS);
@@ -114,9 +54,6 @@ export function app(): Promise<void> {
     console.log(`launch to first auto-mask: ${elapsed().toFixed(0)} ms`);
     await page.waitForTimeout(2000);
     await clickAndAdvance(page, 20, '640×480');
-    console.log(
-      `service, worker and Chromium together: ${(megabytesOf(process.pid) - megabytesOf(process.pid, false)).toFixed(0)} MB`,
-    );
   });
 }
 
@@ -145,10 +82,10 @@ export async function large(): Promise<void> {
 
 export async function many(): Promise<void> {
   for (const count of [20_000, 200_000]) {
-    await withApp(repeated(KINECT, ['RGB', 'depth'], count), async ({ page, elapsed, serviceMegabytes }) => {
+    await withApp(repeated(KINECT, ['RGB', 'depth'], count), async ({ page, elapsed, service }) => {
       await untilText(page, '640 × 480');
       console.log(
-        `${count} frames: first image ${elapsed().toFixed(0)} ms after launch, service ${serviceMegabytes().toFixed(0)} MB`,
+        `${count} frames: first image ${elapsed().toFixed(0)} ms after launch, service ${megabytesOf(service.pid).toFixed(0)} MB`,
       );
     });
   }

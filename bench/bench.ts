@@ -1,7 +1,9 @@
 import { availableParallelism, cpus } from 'node:os';
 import { accuracy, clicks, tuning } from './accuracy';
+import { annotator } from './annotator';
 import { app, large, many } from './app';
 import { evaluate, predict } from './command-line';
+import { annotatingMemory, trainingMemory } from './memory';
 
 const BENCHMARKS: Record<string, () => unknown> = {
   predict,
@@ -12,6 +14,9 @@ const BENCHMARKS: Record<string, () => unknown> = {
   accuracy,
   clicks,
   tuning,
+  annotator,
+  memory: annotatingMemory,
+  'training-memory': trainingMemory,
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

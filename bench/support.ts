@@ -6,6 +6,8 @@ import { quantile } from '../core/depth';
 import { PACKAGE_ROOT, bundlePath } from '../main/paths';
 
 export const SHARED = join(PACKAGE_ROOT, '..', 'shared');
+export const KINECT = join(SHARED, 'data', 'kinect');
+export const POTHOLES = join(SHARED, 'data', 'potholes');
 export const PYTHON = process.env.BIANET_PYTHON ?? 'python3';
 export const CLI = bundlePath('bianet.js');
 /** File systems limit how many names a file can have. */

@@ -11,7 +11,9 @@ import type { Project } from './project';
 import type { Tuning } from './types';
 
 const LEAST_FRAMES = 3;
-const ACCEPTS_BETWEEN_RUNS = 5;
+const LEAST_ACCEPTS_BETWEEN_RUNS = 5;
+/** A few more frames teach little once there are many, and every adopted model is kept on disk. */
+const LEAST_GROWTH_BETWEEN_RUNS = 0.1;
 const MOST_POINTS = 400;
 const SEED = 1;
 
@@ -80,9 +82,14 @@ export async function fineTune(project: Project): Promise<void> {
   await project.jobs.run('predict', (progress) => predictAll(project, progress));
 }
 
+function acceptedCount({ dataset, workspace }: Project): number {
+  return dataset.frames.filter((frame) => workspace.reviewOf(frame).state === 'accepted').length;
+}
+
 export function noteAccepted(project: Project, count: number): void {
   const accepts = (acceptsSinceRun.get(project) ?? 0) + count;
   acceptsSinceRun.set(project, accepts);
-  if (!project.workspace.settings.learnAsYouGo || accepts < ACCEPTS_BETWEEN_RUNS) return;
+  if (!project.workspace.settings.learnAsYouGo || accepts < LEAST_ACCEPTS_BETWEEN_RUNS) return;
+  if (accepts < LEAST_GROWTH_BETWEEN_RUNS * acceptedCount(project)) return;
   fineTune(project).catch((error: unknown) => project.emit({ type: 'notice', message: messageOf(error) }));
 }

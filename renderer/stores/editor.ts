@@ -105,7 +105,9 @@ export const useEditor = defineStore('editor', () => {
     () => project.view?.modelStamp,
     (_, before) => {
       if (!before) return;
-      cache.drop((cached) => !cached || (cached !== shown.value && !saver.unsavedFrames().includes(cached)));
+      const isKept = (cached: OpenFrame): boolean =>
+        cached.editor.revision > 0 || saver.unsavedFrames().includes(cached);
+      cache.drop((cached) => !cached || (cached !== shown.value && !isKept(cached)));
       if (shown.value?.status.review.revision === 0 && !shown.value.editor.revision && preferences.view !== 'edit')
         forget(() => true);
     },

@@ -60,7 +60,7 @@ async function importModel(): Promise<void> {
         <p v-if="project.tuning.error" class="bad selectable" role="alert">{{ project.tuning.error }}</p>
         <LabelledSwitch
           :model-value="project.view.settings.learnAsYouGo"
-          label="Learn as I go: fine-tune again after every five accepted frames"
+          label="Learn as I go: fine-tune again after every few accepted frames"
           @update:model-value="project.configure({ learnAsYouGo: $event })"
         />
       </section>
