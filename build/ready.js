@@ -16,7 +16,8 @@ function run(command, parameters, shell = false) {
 }
 
 if (modified('package-lock.json') > modified('node_modules/.package-lock.json')) {
-  run('npm ci --include=dev --ignore-scripts --loglevel=error', [], true);
+  // A global install from a git URL hands its own settings down to this one.
+  run('npm ci --global=false --prefix=. --include=dev --ignore-scripts --loglevel=error', [], true);
 }
 const files = SOURCES.flatMap((folder) =>
   readdirSync(join(root, folder), { recursive: true }).map((name) => join(folder, name)),
