@@ -13,8 +13,8 @@ const GOALS = [0.85, 0.9];
 const PARTS = ['train', 'test'];
 
 /**
- * Labels every frame through the service, in a seeded order. Each is clicked towards its true mask and accepted as
- * the clicks left it. The annotator waits for a run of fine-tuning to end, as one who is slower than it would.
+ * Labels every frame through the service, in a seeded order. Each is accepted as the clicks left it, or finished
+ * exactly where they fell short. The annotator waits for a run of fine-tuning to end, as a slower one need not.
  */
 async function annotate({ call }: Service, truths: string, learnAsYouGo: boolean): Promise<number[][]> {
   await call('configure', { learnAsYouGo });
@@ -23,12 +23,12 @@ async function annotate({ call }: Service, truths: string, learnAsYouGo: boolean
     const frame = await call('frame', { key });
     const truth = await loadMask([join(truths, `${id}.png`)], frame.colour);
     const mask = threshold((await call('predict', { key, urgency: 'now' })).saliency);
-    curves.push(
-      await simulateClicks(frame, mask, truth, Math.max(...GOALS), (view, hints) =>
-        call('refine', { key, view, hints }),
-      ),
+    const scores = await simulateClicks(frame, mask, truth, GOALS[1], (view, hints) =>
+      call('refine', { key, view, hints }),
     );
-    await call('save', { key, base: 0, writer: 'annotator', state: 'accepted', work: { mask, origin: 'edited' } });
+    curves.push(scores);
+    const work = { mask: Math.max(...scores) >= GOALS[1] ? mask : truth, origin: 'edited' };
+    await call('save', { key, base: 0, writer: 'annotator', state: 'accepted', work });
     do await delay(100);
     while ((await call('open')).jobs.some(({ name }) => name === 'tune' || name === 'predict'));
   }
