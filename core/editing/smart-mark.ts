@@ -8,6 +8,7 @@ import {
   crop,
   emptyMask,
   growBox,
+  indexAt,
   maskWhere,
   square,
   threshold,
@@ -25,7 +26,8 @@ const GRID = square(HINT_SIDE);
 /** A change thinner than this, in the network's pixels, does not carry a correction on along the outline. */
 const SLIVER_RADIUS = 1;
 const NEAR_MARK = 14;
-const NUDGE_RADIUS = 5;
+/** The logit that a mark is raised to, and the tilt's width in the network's pixels. */
+const TILT = { sure: 4, narrowest: 3, perGap: 1.6, farthest: 20 };
 
 /** What a user has said about a view, in the network's own pixels. */
 export interface Hints {
@@ -61,21 +63,39 @@ function hintsFor(mask: Mask, marks: readonly Mark[], view: Box): Hints {
   };
 }
 
+function distanceOf(cell: number, { x, y }: Point): number {
+  const across = (cell % HINT_SIDE) + 0.5 - x;
+  const down = Math.floor(cell / HINT_SIDE) + 0.5 - y;
+  return Math.sqrt(across * across + down * down);
+}
+
 function around(points: Point[], radius: number): Mask {
   const near = emptyMask(GRID);
   for (const region of polyline(GRID, points, radius)) forEachPixel(region, HINT_SIDE, (i) => (near.data[i] = 1));
   return near;
 }
 
-/** The user is right: where the network still disagrees under the mark, its logits are tilted until it gives way. */
-function insist(logits: Field, { points, adds }: Mark): void {
+/** How far a point lies from the nearest cell that already has the value which its mark asks for, up to `limit`. */
+function gapToMask(before: Mask, point: Point, adds: boolean, limit: number): number {
+  let gap = limit;
+  forEachPixel(polyline(GRID, [point], limit)[0], HINT_SIDE, (i) => {
+    if (before.data[i] > 0 === adds) gap = Math.min(gap, distanceOf(i, point));
+  });
+  return gap;
+}
+
+/**
+ * The user is right: where the network is not sure of that under the mark, its logits are tilted until it is.
+ * People click amid what is wrong, so the tilt is as wide as the mark is far from the outline.
+ */
+function insist(logits: Field, before: Mask, { points, adds }: Mark): void {
   const sign = adds ? 1 : -1;
-  for (const { x, y } of points.filter((point) => contains(wholeBox(GRID), point))) {
-    const shortfall = 1 - sign * logits.data[Math.floor(y) * HINT_SIDE + Math.floor(x)];
+  for (const point of points.filter((candidate) => contains(wholeBox(GRID), candidate))) {
+    const shortfall = TILT.sure - sign * logits.data[indexAt(GRID, point)];
     if (shortfall <= 0) continue;
-    forEachPixel(polyline(GRID, [{ x, y }], 3 * NUDGE_RADIUS)[0], HINT_SIDE, (i) => {
-      const distance = Math.hypot((i % HINT_SIDE) + 0.5 - x, Math.floor(i / HINT_SIDE) + 0.5 - y);
-      logits.data[i] += sign * shortfall * Math.exp(-((distance / NUDGE_RADIUS) ** 2) / 2);
+    const width = Math.max(TILT.narrowest, TILT.perGap * gapToMask(before, point, adds, TILT.farthest));
+    forEachPixel(polyline(GRID, [point], 3 * width)[0], HINT_SIDE, (i) => {
+      logits.data[i] += sign * shortfall * Math.exp(-((distanceOf(i, point) / width) ** 2) / 2);
     });
   }
 }
@@ -100,7 +120,7 @@ export async function correct(frame: Frame, canvas: Canvas, mark: Mark, view: Bo
   const hints = hintsFor(canvas.mask, [...canvas.marks, mark], view);
   const placed = hints.marks[hints.marks.length - 1];
   const logits = await infer(view, hints);
-  insist(logits, placed);
+  insist(logits, hints.mask, placed);
   const reach = reachOf(logits, hints.mask, placed);
   const cells = boundingBox(reach);
   if (!cells) return nothing;

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MaskEditor } from '../../core/editing/editor';
 import { invert } from '../../core/editing/morphology';
-import { emptyMask } from '../../core/raster';
+import { correct } from '../../core/editing/smart-mark';
+import { emptyMask, maskWhere, wholeBox } from '../../core/raster';
 import { capsule } from '../../core/shapes';
 import { differingPixels } from '../support/files';
 
@@ -74,4 +75,16 @@ test('history is capped in bytes, and keeps the newest steps', () => {
   }
   expect(editor.undoBytes).toBeLessThanOrEqual(400_000);
   expect([editor.undo(), editor.undo(), editor.undo(), editor.undo()]).toEqual([true, true, true, false]);
+});
+
+test('a click that the network ignores still fills the gap between itself and the mask', async () => {
+  const size = { width: 320, height: 320 };
+  const frame = { colour: { ...size, data: new Uint8Array(3 * 320 * 320) } };
+  const isLeft = (i) => i % 320 < 100;
+  const editor = new MaskEditor(maskWhere(size, isLeft), undefined);
+  const unmoved = async () => ({ ...size, data: Float32Array.from(editor.mask.data, (value) => (value ? 5 : -5)) });
+  const click = { points: [{ x: 112, y: 160 }], adds: true };
+  editor.paint(await correct(frame, editor, click, wholeBox(size), unmoved), 1);
+  expect(editor.mask.data.subarray(160 * 320, 160 * 320 + 125).every(Boolean)).toBe(true);
+  expect(editor.mask.data[160 * 320 + 145]).toBe(0);
 });
