@@ -48,6 +48,8 @@ export function progressBar(label: string): { onProgress(done: number, total: nu
 /** The first Ctrl+C lets the command stop in good order; the second ends it at once. */
 export function interruption(message = 'Interrupted'): AbortSignal {
   const controller = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => controller.abort(new Error(message)));
+  const onSignal = (): void => (controller.signal.aborted ? process.exit(1) : controller.abort(new Error(message)));
+  // The library for atomic writes listens too, and would end the process at the first signal.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.removeAllListeners(signal).on(signal, onSignal);
   return controller.signal;
 }

@@ -7,7 +7,7 @@ export function serveParent(methods: Methods): void {
   const send = (reply: Reply): void => void process.send?.(reply, () => {});
   process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
   // Ctrl+C reaches the whole process group. The parent decides what it means.
-  process.on('SIGINT', () => {});
+  process.removeAllListeners('SIGINT').on('SIGINT', () => {});
   process.on('message', async (request: Request) => {
     const { id } = request;
     if ('cancel' in request) return running.get(id)?.abort(new Error('Cancelled'));

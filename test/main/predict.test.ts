@@ -1,4 +1,6 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
 import { existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -103,6 +105,17 @@ test.skipIf(process.platform !== 'linux' || existsSync('/dev/nvidia0'))(
     expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining('No GPU works') });
   },
 );
+
+test.skipIf(process.platform === 'win32')('Ctrl+C stops a command in good order, and it resumes', async () => {
+  const [folder, out] = [await makeDataset(24), scratch()];
+  const child = spawn(process.execPath, [CLI, 'predict', folder, '--out', out], { detached: true });
+  const [said, closed] = [text(child.stderr), once(child, 'close')];
+  await expect.poll(() => readdirSync(out).length, { interval: 5 }).toBeGreaterThan(0);
+  process.kill(-child.pid, 'SIGINT');
+  expect([await closed, await said]).toEqual([[1, null], 'bianet: Interrupted\n']);
+  const done = readdirSync(out).length;
+  expect(await bianetJson('predict', folder, '--out', out)).toMatchObject({ upToDate: done, written: 24 - done });
+});
 
 test('smart clicks find the objects from an empty mask', async () => {
   const { noc85, startIou } = await bianetJson(

@@ -106,17 +106,31 @@ describe.skipIf(!(await hasTensorFlow()))('training', () => {
     ).toMatchObject({ written: 5 });
   });
 
-  test('the app adopts a better model, refreshes predictions, and can go back', async () => {
-    const { call } = await serve(await looseDataset(3));
-    const { modelStamp } = await call('open');
-    await call('fineTune');
+  test('learning as it goes, the app adopts a better model, refreshes predictions, and can go back', async () => {
+    const folder = await looseDataset(5);
+    const { call } = await serve(folder);
+    const { modelStamp, frames } = await call('open');
+    await call('configure', { learnAsYouGo: true });
+    const accept = (shown) => call('acceptAsShown', { frames: shown, writer: 'test' });
+    await accept(frames.slice(0, 4));
+    expect((await call('open')).jobs.map(({ name }) => name)).not.toContain('tune');
+    await accept(frames.slice(4));
+    const isRefreshed = (view) =>
+      view.tuning.outcome && view.modelStamp !== modelStamp && view.frames.every(({ risk }) => risk !== undefined);
+    await expect.poll(async () => isRefreshed(await call('open')), { timeout: 300_000, interval: 1000 }).toBe(true);
     const tuned = await call('open');
     expect(tuned).toMatchObject({
       models: ['default', 'tuned-1'],
       settings: { model: 'tuned-1' },
       tuning: { outcome: { adopted: true } },
     });
-    expect(tuned.frames.every(({ risk }) => risk !== undefined)).toBe(true);
+    const held = tuned.tuning.outcome.frames.map(({ id }) => id);
+    expect((await readModel(join(tuned.workspace, 'models/tuned-1.safetensors'))).trainedOn.toSorted()).toEqual(
+      frames
+        .filter(({ id }) => !held.includes(id))
+        .map(({ key }) => key)
+        .sort(),
+    );
     await call('configure', { model: 'default' });
     expect((await call('open')).modelStamp).toBe(modelStamp);
   });
