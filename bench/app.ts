@@ -1,12 +1,8 @@
-import { mkdirSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Page } from 'playwright-core';
-import sharp from 'sharp';
 import { Random } from '../core/random';
-import type { Size } from '../core/raster';
 import { megabytesOf } from './memory';
 import { untilText, withApp } from './running-app';
-import { KINECT, repeated, scratch, spread } from './support';
+import { KINECT, enlarged, repeated, spread } from './support';
 
 /** A person looks at a frame before they act. */
 const GLANCE_MILLISECONDS = 500;
@@ -34,20 +30,6 @@ async function clickAndAdvance(page: Page, frames: number, label: string): Promi
   );
 }
 
-async function enlarged(size: Size, count: number): Promise<string> {
-  const folder = scratch();
-  for (const role of ['RGB', 'depth']) {
-    mkdirSync(join(folder, role));
-    for (const name of readdirSync(join(KINECT, role)).sort().slice(0, count)) {
-      await sharp(join(KINECT, role, name))
-        .resize({ ...size, fit: 'fill' })
-        .toColourspace(role === 'RGB' ? 'srgb' : 'grey16')
-        .toFile(join(folder, role, name));
-    }
-  }
-  return folder;
-}
-
 export function app(): Promise<void> {
   return withApp(repeated(KINECT, ['RGB', 'depth'], 24), async ({ page, elapsed }) => {
     await untilText(page, 'By the model');
@@ -58,10 +40,10 @@ export function app(): Promise<void> {
 }
 
 export async function large(): Promise<void> {
-  await withApp(await enlarged({ width: 3840, height: 2160 }, 4), async ({ page }) => {
+  await withApp(await enlarged({ width: 3840, height: 2160 }, 12), async ({ page }) => {
     await untilText(page, 'By the model');
     await page.waitForTimeout(3000);
-    await clickAndAdvance(page, 3, '4K');
+    await clickAndAdvance(page, 10, '4K');
     const random = new Random(2);
     for (const key of ['b', ...Array<string>(10).fill(']')]) await page.keyboard.press(key);
     for (let stroke = 0; stroke < 220; stroke++) {

@@ -2,12 +2,13 @@ import { availableParallelism, cpus } from 'node:os';
 import { accuracy, clicks, tuning } from './accuracy';
 import { annotator } from './annotator';
 import { app, large, many } from './app';
-import { evaluate, predict } from './command-line';
+import { evaluate, folders, predict } from './command-line';
 import { annotatingMemory, trainingMemory } from './memory';
 
 const BENCHMARKS: Record<string, () => unknown> = {
   predict,
   eval: evaluate,
+  folders,
   app,
   large,
   many,

@@ -1,7 +1,8 @@
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { meanDifference } from '../core/raster';
 import { imagesIn, readSaliency } from '../main/evaluation/evaluation';
-import { PYTHON, SHARED, bianet, repeated, scratch, timed } from './support';
+import { PYTHON, SHARED, bianet, enlarged, repeated, scratch, timed } from './support';
 
 const SOD = join(SHARED, 'data', 'sod');
 
@@ -26,30 +27,43 @@ async function meanGreyGap(ours: string, theirs: string): Promise<number> {
 
 /** Our times include start-up. The baseline reports its own, which does not. */
 export async function predict(): Promise<void> {
-  const [checkpoint, vgg, theirs, ours] = [
-    join(scratch(), 'vgg16.pth'),
-    join(scratch(), 'vgg16.safetensors'),
-    scratch(),
-    scratch(),
-  ];
+  const [checkpoint, vgg] = ['vgg16.pth', 'vgg16.safetensors'].map((name) => join(scratch(), name));
   const reference = (name: string): string => join(SHARED, 'reference', name);
   timed(PYTHON, '-B', reference('checkpoint.py'), reference('vgg16.json'), checkpoint);
   bianet('model', 'import', checkpoint, '--out', vgg);
-  const [few, many] = [60, 300].map((count) => repeated(SOD, ['RGB', 'depth'], count));
-  const baseline = Number(timed(PYTHON, '-B', reference('baseline.py'), checkpoint, few, theirs).output);
-  const report = (name: string, perFrame: number): void =>
-    console.log(`${name}: ${perFrame.toFixed(1)} ms a frame, ${(baseline / perFrame).toFixed(2)}× the baseline`);
-  console.log(`PyTorch baseline: ${baseline} ms a frame`);
-  report(
-    'default model, 300 frames',
-    bianet('predict', many, '--out', scratch(), '--device', 'cpu').milliseconds / 300,
-  );
-  report('default model, 30 frames', bianet('predict', SOD, '--out', scratch(), '--device', 'cpu').milliseconds / 30);
-  report(
-    'VGG-16, 60 frames',
-    bianet('predict', few, '--out', ours, '--model', vgg, '--device', 'cpu').milliseconds / 60,
-  );
-  console.log(`VGG-16 differs from the baseline by ${(await meanGreyGap(ours, theirs)).toFixed(3)} grey levels`);
+  const cases: [label: string, folder: string, withVgg: boolean][] = [
+    ['30 frames', SOD, false],
+    ['120 frames', repeated(SOD, ['RGB', 'depth'], 120), true],
+    ['24 frames of 12 megapixels', await enlarged({ width: 4000, height: 3000 }, 24), false],
+  ];
+  for (const [label, folder, withVgg] of cases) {
+    const theirs = scratch();
+    const baseline = Number(timed(PYTHON, '-B', reference('baseline.py'), checkpoint, folder, theirs).output);
+    console.log(`${label}, PyTorch baseline: ${baseline} ms a frame`);
+    const time = (name: string, frames: string, ...options: string[]): string => {
+      const out = scratch();
+      const perFrame =
+        bianet('predict', frames, '--out', out, '--device', 'cpu', ...options).milliseconds / readdirSync(out).length;
+      console.log(`  ${name}: ${perFrame.toFixed(1)} ms a frame, ${(baseline / perFrame).toFixed(2)}× the baseline`);
+      return out;
+    };
+    time('default model', folder);
+    if (!withVgg) continue;
+    time('default model, 600 frames', repeated(SOD, ['RGB', 'depth'], 600));
+    const gap = await meanGreyGap(time('VGG-16', folder, '--model', vgg), theirs);
+    console.log(`  VGG-16 differs from the baseline by ${gap.toFixed(2)} grey levels`);
+  }
+}
+
+/** The commands that run no model. */
+export function folders(): void {
+  const folder = repeated(SOD, ['RGB', 'depth', 'GT'], 2000);
+  const seconds = (...parameters: string[]): string => `${(bianet(...parameters).milliseconds / 1000).toFixed(1)} s`;
+  console.log(`scan, 20,000 frames: ${seconds('scan', repeated(SOD, ['RGB', 'depth', 'GT'], 20_000), '--json')}`);
+  for (const format of ['sod', 'masks', 'coco', 'yolo'])
+    console.log(
+      `export as ${format}, 2,000 frames: ${seconds('export', folder, '--format', format, '--out', scratch())}`,
+    );
 }
 
 export function evaluate(): void {

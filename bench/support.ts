@@ -2,7 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { copyFileSync, linkSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
+import sharp from 'sharp';
 import { quantile } from '../core/depth';
+import type { Size } from '../core/raster';
 import { PACKAGE_ROOT, bundlePath } from '../main/paths';
 
 export const SHARED = join(PACKAGE_ROOT, '..', 'shared');
@@ -32,6 +34,21 @@ export function repeated(source: string, roles: string[], count: number): string
       const original = join(originals, `${role}-${Math.floor(i / names.length / MOST_LINKS)}-${name}`);
       if (Math.floor(i / names.length) % MOST_LINKS === 0) copyFileSync(join(source, role, name), original);
       linkSync(original, join(folder, role, `${i}${extname(name)}`));
+    }
+  }
+  return folder;
+}
+
+/** The first Kinect frames at another size. */
+export async function enlarged(size: Size, count: number): Promise<string> {
+  const folder = scratch();
+  for (const role of ['RGB', 'depth']) {
+    mkdirSync(join(folder, role));
+    for (const name of readdirSync(join(KINECT, role)).sort().slice(0, count)) {
+      await sharp(join(KINECT, role, name))
+        .resize({ ...size, fit: 'fill' })
+        .toColourspace(role === 'RGB' ? 'srgb' : 'grey16')
+        .toFile(join(folder, role, name));
     }
   }
   return folder;

@@ -18,11 +18,16 @@ export function writeJson(path: string, value: unknown): Promise<void> {
   return writeDurably(path, JSON.stringify(value, null, 2) + '\n');
 }
 
+/** Drops the byte-order mark that Windows editors write. */
+export async function readText(path: string): Promise<string> {
+  return new TextDecoder().decode(await readFile(path));
+}
+
 export async function readJson<Schema extends z.ZodType>(
   path: string,
   schema: Schema,
 ): Promise<z.infer<Schema> | undefined> {
-  const text = await unlessMissing(readFile(path, 'utf8'));
+  const text = await unlessMissing(readText(path));
   try {
     return text === undefined ? undefined : schema.parse(JSON.parse(text));
   } catch {

@@ -7,13 +7,14 @@ import type { JsonOption } from './output';
 async function info(name: string, options: JsonOption): Promise<void> {
   const { parameterCount, preprocessingOf, readModel } = await import('../../models/model');
   const path = await resolveModel(name);
-  const { architecture, origin, licence, weights } = await readModel(path);
+  const { architecture, origin, licence, ranges, weights } = await readModel(path);
   const { name: architectureName, ...variant } = architecture;
   const facts = {
     path,
     architecture: architectureName,
     ...variant,
     parameters: parameterCount(weights),
+    int8: architectureName === 'studio' || ranges !== undefined,
     preprocessing: preprocessingOf(architecture),
     origin,
     licence,

@@ -1,8 +1,8 @@
-import { readFile } from 'node:fs/promises';
 import { dirname, join, parse } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
 import type { Intrinsics } from '../../core/frame';
+import { readText } from '../files';
 
 export interface Camera {
   /** In pixels of the depth file. */
@@ -74,7 +74,7 @@ const lookups = new LRUCache<string, Lookup>({
   ttl: 60_000,
   fetchMethod: async (folder) => {
     const places = [folder, dirname(folder)].flatMap((place) =>
-      Object.entries(FILES).map(async ([name, read]) => read(await readFile(join(place, name), 'utf8'))),
+      Object.entries(FILES).map(async ([name, read]) => read(await readText(join(place, name)))),
     );
     const found = (await Promise.allSettled(places)).find((outcome) => outcome.status === 'fulfilled');
     return found?.value ?? ((): Camera => ({}));

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
+import { readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf } from '../errors';
+import { messageOf, unlessMissing } from '../errors';
 import { MODEL_EXTENSION } from '../inference/catalogue';
 import { inTrainingProcess, trainingFrames } from '../training/launch';
 import type { TrainingEvent } from '../training/protocol';
@@ -30,6 +30,14 @@ function nextModelName(folder: string): string {
   return `tuned-${number}`;
 }
 
+/** A checkpoint is of no use once the masks or the model have changed. */
+async function removeAbandonedRuns(folder: string, current: string): Promise<void> {
+  for (const name of (await unlessMissing(readdir(folder))) ?? []) {
+    const path = join(folder, name);
+    if (name.endsWith('.unfinished.checkpoint') && !path.startsWith(current)) await rm(path, { force: true });
+  }
+}
+
 function recorder(project: Project, onProgress: (done: number, total: number) => void): (event: TrainingEvent) => void {
   let first: { step: number; at: number } | undefined;
   return (event) => {
@@ -53,11 +61,12 @@ export async function fineTune(project: Project): Promise<void> {
       const frames = await trainingFrames(project, SEED, project.model.path);
       if (frames.training.length + frames.validation.length < LEAST_FRAMES)
         throw new Error(`Fine-tuning needs at least ${LEAST_FRAMES} accepted or imported masks`);
-      await setUpTensorFlow((phase) => update(project, { history: [], phase }));
+      await setUpTensorFlow((phase) => update(project, { history: [], phase }), signal);
       await project.workspace.create();
       const folder = join(project.workspace.folder, 'models');
       // Named after its data and starting point, so that a run that was cut off is found and resumed.
       const out = join(folder, `${frames.identity}-${project.model.stamp}.unfinished`);
+      await removeAbandonedRuns(folder, out);
       const from = project.workspace.settings.model;
       const request = { ...frames, start: { model: project.model.path }, out, seed: SEED, resume: true };
       const result = await inTrainingProcess(

@@ -41,7 +41,7 @@ export function tensorFlowWorks(): Promise<boolean> {
   );
 }
 
-async function useOwnDownload(folder: string): Promise<void> {
+async function useOwnDownload(folder: string, signal?: AbortSignal): Promise<void> {
   const PATH = [
     join(folder, 'node_modules', '.bin'),
     join(folder, '..', '..', '.bin'),
@@ -51,12 +51,13 @@ async function useOwnDownload(folder: string): Promise<void> {
   await run(process.execPath, ['scripts/install.js', 'gpu', 'download'], {
     cwd: folder,
     env: { ...process.env, PATH },
+    signal,
     timeout: 30 * 60_000,
     maxBuffer: 2 ** 28,
   });
 }
 
-async function useCondaForge(folder: string): Promise<void> {
+async function useCondaForge(folder: string, signal?: AbortSignal): Promise<void> {
   if (!existsSync(join(CONDA_PREFIX, 'lib', 'libtensorflow.so'))) {
     await rm(CONDA_PREFIX, { recursive: true, force: true });
     const create = [
@@ -70,7 +71,12 @@ async function useCondaForge(folder: string): Promise<void> {
       'conda-forge',
       CONDA_PACKAGE,
     ];
-    await run('micromamba', create).catch(() => run('conda', create));
+    await run('micromamba', create, { signal })
+      .catch(() => run('conda', create, { signal }))
+      .catch(async (error: unknown) => {
+        await rm(CONDA_PREFIX, { recursive: true, force: true });
+        throw error;
+      });
   }
   const [libraries, output] = [join(CONDA_PREFIX, 'lib'), join(folder, 'lib', 'napi-v8')];
   await mkdir(output, { recursive: true });
@@ -91,7 +97,7 @@ async function useCondaForge(folder: string): Promise<void> {
   ]);
 }
 
-async function packageFolder(say: (step: string) => void): Promise<string> {
+async function packageFolder(say: (step: string) => void, signal?: AbortSignal): Promise<string> {
   const folders = [...createRequire(import.meta.url).resolve.paths(PACKAGE)!, join(OWN_PREFIX, 'node_modules')];
   const find = (): string | undefined =>
     folders.map((folder) => join(folder, PACKAGE)).find((folder) => existsSync(folder));
@@ -100,7 +106,7 @@ async function packageFolder(say: (step: string) => void): Promise<string> {
     await mkdir(OWN_PREFIX, { recursive: true });
     const wanted = `${PACKAGE}@${packageJson.optionalDependencies[PACKAGE]}`;
     // On Windows npm is a script, which only a shell can run.
-    await promisify(exec)(`npm install --prefix . --ignore-scripts "${wanted}"`, { cwd: OWN_PREFIX }).catch(
+    await promisify(exec)(`npm install --prefix . --ignore-scripts "${wanted}"`, { cwd: OWN_PREFIX, signal }).catch(
       (cause: unknown) => {
         throw new Error(
           'TensorFlow.js could not be installed. That needs the internet, and npm, which comes with Node.js',
@@ -113,14 +119,15 @@ async function packageFolder(say: (step: string) => void): Promise<string> {
 }
 
 /** Tries the package's own download, then conda-forge's build. Where neither works, the error says what to do. */
-export async function setUpTensorFlow(say: (step: string) => void): Promise<void> {
+export async function setUpTensorFlow(say: (step: string) => void, signal?: AbortSignal): Promise<void> {
   if (await tensorFlowWorks()) return;
-  const folder = await packageFolder(say);
-  const routes: [string, (folder: string) => Promise<void>][] = [['Downloading TensorFlow', useOwnDownload]];
+  const folder = await packageFolder(say, signal);
+  const routes: [string, typeof useOwnDownload][] = [['Downloading TensorFlow', useOwnDownload]];
   if (process.platform === 'linux') routes.push(['Installing TensorFlow from conda-forge', useCondaForge]);
   for (const [step, route] of routes) {
     say(step);
-    if (await route(folder).then(tensorFlowWorks, () => false)) return;
+    if (await route(folder, signal).then(tensorFlowWorks, () => false)) return;
+    signal?.throwIfAborted();
   }
   throw new Error(
     process.platform === 'linux'

@@ -45,7 +45,8 @@ async function importModel(): Promise<void> {
           TensorFlow, a large download.
         </p>
         <div v-if="job" class="row" role="status">
-          <progress class="grow" aria-label="Fine-tuning" :value="job.done" :max="job.total || 1" />
+          <progress v-if="job.total" class="grow" aria-label="Fine-tuning" :value="job.done" :max="job.total" />
+          <progress v-else class="grow" aria-label="Getting ready" />
           <span>{{
             project.tuning.phase ??
             (project.tuning.secondsLeft === undefined
