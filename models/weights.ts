@@ -58,12 +58,24 @@ export function floatsOf(tensor: Tensor): Float32Array {
   return floats;
 }
 
+/**
+ * The step that keeps the weights of two neighbouring inputs, and also their sum, within a byte. x86 processors without
+ * VNNI add two such products in 16 bits, and would clip a larger sum.
+ */
+export function stepForPair(a: number, b: number): number {
+  return Math.max(Math.abs(a), Math.abs(b), Math.abs(a + b)) / 127;
+}
+
 export function quantise(tensor: Tensor): QuantisedTensor {
   if ('scale' in tensor) return tensor;
-  const columns = tensor.shape[1];
+  const { shape, data: floats } = tensor;
+  const columns = shape[1];
   const scale = new Float32Array(columns).fill(1e-12);
-  tensor.data.forEach((value, i) => (scale[i % columns] = Math.max(scale[i % columns], Math.abs(value) / 127)));
-  const data = new Int8Array(tensor.data.length);
-  tensor.data.forEach((value, i) => (data[i] = Math.round(value / scale[i % columns])));
-  return { shape: tensor.shape, data, scale };
+  for (let row = 0; row < floats.length; row += 2 * columns) {
+    for (let column = 0; column < columns; column++)
+      scale[column] = Math.max(scale[column], stepForPair(floats[row + column], floats[row + columns + column] ?? 0));
+  }
+  const data = new Int8Array(floats.length);
+  floats.forEach((value, i) => (data[i] = Math.round(value / scale[i % columns])));
+  return { shape, data, scale };
 }

@@ -1,6 +1,6 @@
 import { layerParameters } from '../ops';
 import type { ConvOptions, PoolOptions } from '../ops';
-import { floatsOf } from '../weights';
+import { floatsOf, stepForPair } from '../weights';
 import type { WeightSource } from '../weights';
 import type { Graph, Node } from './graph';
 import { OnnxOps } from './ops';
@@ -15,14 +15,19 @@ interface Bytes {
   mapping: [scale: string, zero: string];
 }
 
-function quantiseFilters(filters: Float32Array, count: number): { data: Int8Array; scale: Float32Array } {
+function quantiseFilters(filters: Float32Array, [count, channels]: number[]): { data: Int8Array; scale: Float32Array } {
   const [data, scale, length] = [new Int8Array(filters.length), new Float32Array(count), filters.length / count];
+  // Kernels pair neighbouring channels. Where their number is odd, any two weights may meet.
+  const partner = channels % 2 ? 0 : length / channels;
   for (let filter = 0; filter < count; filter++) {
     const [start, end] = [filter * length, (filter + 1) * length];
-    let largest = 1e-12;
-    for (let i = start; i < end; i++) largest = Math.max(largest, Math.abs(filters[i]));
-    scale[filter] = largest / 127;
-    const gain = 127 / largest;
+    let step = 1e-12;
+    for (let pair = start; pair < end; pair += 2 * partner || 1) {
+      for (let i = pair; i < pair + (partner || 1); i++)
+        step = Math.max(step, stepForPair(filters[i], filters[i + partner]));
+    }
+    scale[filter] = step;
+    const gain = 1 / step;
     // Truncating a positive number rounds it several times faster than Math.round does.
     for (let i = start; i < end; i++) data[i] = ((filters[i] * gain + 128.5) | 0) - 128;
   }
@@ -71,7 +76,7 @@ export class CalibratedOps extends OnnxOps {
     const [inputLeast, inputGreatest, least, greatest] = this.ranges[name];
     const input = this.toBytes(image, inputLeast, inputGreatest);
     const [weight, bias] = layerParameters.conv(this.weights, name, this.channels(image), options);
-    const { data, scale } = quantiseFilters(floatsOf(weight), options.out);
+    const { data, scale } = quantiseFilters(floatsOf(weight), weight.shape);
     const filters = [
       graph.constant(`${name}.weight`, weight.shape, data),
       graph.constant(`${name}.scale`, [options.out], scale),

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import ort from 'onnxruntime-node';
 import { mapValues } from '../ops';
 import type { Runner, Stage, Values } from '../ops';
-import { elementCount, quantise } from '../weights';
+import { elementCount } from '../weights';
 import type { WeightSource } from '../weights';
 import { batching } from './batching';
 import { traceStage } from './trace';
@@ -37,25 +37,6 @@ async function open<Input extends string, Output extends string>(
   };
 }
 
-/** x86 processors without VNNI clip sums of large bytes. The exact kernels are slower, so only those processors get them. */
-async function int8Saturates(): Promise<boolean> {
-  const width = 64;
-  const stage: Stage<'x', 'y'> = {
-    inputs: { x: [width, width] },
-    run: (ops, { x }) => ({ y: ops.linear('probe', x, width) }),
-  };
-  const ones: WeightSource = (_name, shape) => {
-    const tensor = { shape, data: new Float32Array(elementCount(shape)).fill(1) };
-    return shape.length === 2 ? quantise(tensor) : tensor;
-  };
-  const probe = await open(stage, traceStage(stage, ones, { int8: true }).encode(), { intraOpNumThreads: 1 });
-  const { y } = await probe.run({ x: new Float32Array(width * width).fill(1) });
-  await probe.dispose();
-  return Math.abs(y[0] - (width + 1)) > 0.5;
-}
-
-let saturates: Promise<boolean> | undefined;
-
 export async function onnxRunner<Input extends string, Output extends string>(
   stage: Stage<Input, Output>,
   weights: WeightSource,
@@ -66,12 +47,11 @@ export async function onnxRunner<Input extends string, Output extends string>(
     ...format
   }: OnnxOptions = {},
 ): Promise<Runner<Input, Output>> {
-  const exactKernels = int8 && (await (saturates ??= int8Saturates()));
   const runner = await open(stage, traceStage(stage, weights, { ...format, int8 }).encode(), {
     executionProviders: [provider],
     intraOpNumThreads: threads,
     // Between runs, idle threads give their cores back to decoding and to the window.
-    extra: { session: { force_spinning_stop: '1', x64quantprecision: exactKernels ? '1' : '0' } },
+    extra: { session: { force_spinning_stop: '1' } },
   });
   return format.batch ? batching(runner, format.batch) : runner;
 }
