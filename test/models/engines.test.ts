@@ -3,7 +3,7 @@ import { Random } from '../../core/random';
 import { readModel, wholeStage } from '../../models/model';
 import { onnxRunner } from '../../models/onnx/runner';
 import { framePlanes } from '../../models/planes';
-import { elementCount, initialising, stored } from '../../models/weights';
+import { elementCount, initialising, quantise, stored } from '../../models/weights';
 import { meanDifference, square } from '../../core/raster';
 import { sigmoid } from '../../core/upsample';
 import { DEFAULT_MODEL } from '../../main/paths';
@@ -161,4 +161,31 @@ test.each([
   const [wanted, got] = [await maps(plain), await maps(other)];
   expect(meanDifference(wanted[0], wanted[1])).toBeGreaterThan(5);
   wanted.forEach((map, i) => expect(meanDifference(map, got[i])).toBeLessThan(greyLevels));
+});
+
+test.each([
+  ['a matrix', [16, 64], (ops, x) => ops.linear('l', x, 16), 64],
+  ['a convolution', [64, 8, 8], (ops, x) => ops.conv('c', x, { out: 16, kernel: 3, padding: 0 }), 64 * 9],
+  ['a convolution of colour', [3, 8, 8], (ops, x) => ops.conv('c', x, { out: 16, kernel: 3, padding: 0 }), 3 * 9],
+])('%s in int8 does not clip the largest bytes', async (_, shape, apply, inputCount) => {
+  const ones = (_name, size) => {
+    const tensor = { shape: size, data: new Float32Array(elementCount(size)).fill(1) };
+    return size.length === 2 ? quantise(tensor) : tensor;
+  };
+  const stage = { inputs: { x: shape }, run: (ops, { x }) => ({ y: apply(ops, x) }) };
+  const runner = await onnxRunner(stage, ones, { ranges: { c: [0, 1, 0, 2 * inputCount] } });
+  const { y } = await runner.run({ x: new Float32Array(elementCount(shape)).fill(1) });
+  for (const sum of new Set(y)) expect(sum / (inputCount + 1)).toBeCloseTo(1, 1);
+});
+
+test('no two neighbouring weights of the shipped model sum to more than a byte', async () => {
+  const matrices = [...(await readModel(DEFAULT_MODEL)).weights.values()].filter(({ scale }) => scale);
+  expect(matrices.length).toBeGreaterThan(40);
+  for (const { data, scale } of matrices) {
+    let largest = 0;
+    for (let row = 0; row < data.length; row += 2 * scale.length)
+      for (let i = row; i < row + scale.length; i++)
+        largest = Math.max(largest, Math.abs(data[i] + data[i + scale.length]));
+    expect(largest).toBeLessThanOrEqual(128);
+  }
 });
