@@ -36,7 +36,7 @@ export function patternTexture(random: Random): Texture {
   return (u, v) => (Math.cos(u * across) * Math.sin(v * down) > cut ? accent : base);
 }
 
-export function grainTexture(random: Random): Texture {
+function grainTexture(random: Random): Texture {
   const [brightness, warmth, contrast] = [random.between(80, 230), random.between(-0.05, 0.3), random.between(0, 0.07)];
   const frequency = random.between(15, 60);
   return (u, v) => {

@@ -11,7 +11,7 @@ import { decodeSafetensors, encodeSafetensors } from './safetensors';
 import { elementCount, quantise, stored } from './weights';
 import type { WeightSource, Weights } from './weights';
 
-export const MODEL_FORMAT = 1;
+const MODEL_FORMAT = 1;
 
 const architectureSchema = z.union([z.object({ name: z.literal('studio') }), paperArchitectureSchema]);
 const rangesSchema = z.record(z.string(), z.tuple([z.number(), z.number(), z.number(), z.number()]));

@@ -4,7 +4,7 @@ import type { Box, Mask } from '../raster';
 import type { Region } from '../shapes';
 
 const TILE = 64;
-export const UNDO_BYTES = 64 * 2 ** 20;
+const UNDO_BYTES = 64 * 2 ** 20;
 
 interface Tile {
   box: Box;

@@ -18,7 +18,7 @@ import type { Problem } from '../errors';
 import { readJson, writeDurably, writeJson } from '../files';
 import { isWithin } from '../paths';
 
-export const WORKSPACE_FORMAT = 1;
+const WORKSPACE_FORMAT = 1;
 
 const settingsSchema = z.object({
   format: z.int().default(WORKSPACE_FORMAT),

@@ -8,14 +8,14 @@ import type { Tensor, Variable } from './library';
 const TO_ENGINE_ORDER = [2, 3, 1, 0];
 const TO_STORED_ORDER = [3, 2, 0, 1];
 
-export function toStored(tensor: Tensor): FloatTensor {
+function toStored(tensor: Tensor): FloatTensor {
   return tf.tidy(() => {
     const ordered = tensor.rank === 4 ? tensor.transpose(TO_STORED_ORDER) : tensor;
     return { shape: ordered.shape, data: ordered.dataSync() as Float32Array };
   }) as FloatTensor;
 }
 
-export function fromStored({ shape, data }: FloatTensor): Tensor {
+function fromStored({ shape, data }: FloatTensor): Tensor {
   return tf.tidy(() =>
     shape.length === 4 ? tf.tensor(data, shape).transpose(TO_ENGINE_ORDER) : tf.tensor(data, shape),
   );
