@@ -89,7 +89,9 @@ export function addTrainingCommands(program: Command): void {
     .action(train);
   withRunOptions(program.command('recipe').description('train the default model from DINOv2-small and the public sets'))
     .requiredOption('--photos <dir>', 'DUTS-TR')
-    .requiredOption('--depth-maps <dir>', 'NLPR’s 16-bit depth maps')
-    .requiredOption('--depth-names <file>', 'which of them are for training')
+    .requiredOption('--pairs <dir>', 'NLPR, with its folders RGB and transToPNG')
+    .requiredOption('--pair-names <file>', 'which of its frames are for training')
+    .option('--pair-labels <dir>', 'an earlier model’s maps of those frames; the confident ones are trained on')
+    .addOption(new Option('--from <file>', 'go on from this model').conflicts('backbone'))
     .action(recipe);
 }

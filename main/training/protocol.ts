@@ -27,8 +27,11 @@ export interface FramesRequest extends RunRequest {
 
 export interface RecipeRequest extends RunRequest {
   photos: string;
-  depthMaps: string;
-  depthNames: string;
+  pairs: string;
+  pairNames: string;
+  pairLabels?: string;
+  /** A model file to go on from, in place of the backbone. */
+  from?: string;
   backbone?: string;
 }
 

@@ -1,5 +1,6 @@
 import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
+import { readModel } from '../../models/model';
 import { convertDinoWeights } from '../../models/networks/dinov2';
 import { RECIPE_STEPS, recipeTask } from '../../models/recipe/task';
 import type { Example } from '../../models/training/example';
@@ -16,8 +17,10 @@ const LICENCE =
 
 /** Makes the shipped model from DINOv2-small and the public training sets. */
 export async function trainRecipe(request: RecipeRequest, { emit, signal }: CallContext<TrainingEvent>): Promise<void> {
-  const { photoCount, depthCount } = await openRecipeData(request);
-  const weights = convertDinoWeights(await loadPretrained(request.backbone ?? 'facebook/dinov2-small'));
+  const { photoCount, depthCount, pairCount } = await openRecipeData(request);
+  const earlier = request.from ? await readModel(request.from) : undefined;
+  const weights =
+    earlier?.weights ?? convertDinoWeights(await loadPretrained(request.backbone ?? 'facebook/dinov2-small'));
   const thread = new Worker(bundlePath('recipe-thread.js'), { workerData: { request, weights } });
   const batches = on(thread, 'message');
   let ordered = 0;
@@ -26,8 +29,8 @@ export async function trainRecipe(request: RecipeRequest, { emit, signal }: Call
     return (await batches.next()).value[0];
   };
   const steps = request.steps ?? RECIPE_STEPS;
-  const identity = `recipe, seed ${request.seed}, ${photoCount} photographs, ${depthCount} depth maps`;
-  const origin = `DINOv2-small and ${steps} steps on DUTS-TR, with invented depth and NLPR depth maps (${identity})`;
+  const identity = `recipe, seed ${request.seed}, ${photoCount} photographs, ${depthCount} depth maps, ${pairCount} model-labelled pairs`;
+  const origin = `${earlier?.origin ?? 'DINOv2-small'}, then ${steps} steps on DUTS-TR, with invented depth and NLPR depth maps (${identity})`;
   try {
     const onStep = (step: number, loss: number): void => emit({ step, steps, loss });
     await trainToFile(

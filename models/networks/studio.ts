@@ -67,6 +67,26 @@ function likenessToHints<T>(ops: Ops<T>, affinity: T, hints: T): T {
   return ops.toImage(ops.affine(ops.matmul(affinity, prototypes, 'second'), 4 / WIDTHS.affinity, 0));
 }
 
+/** How strongly two estimates of the front lean towards the nearest candidate. */
+const FRONT_LEANINGS = [1.5, 6];
+
+/**
+ * How far each patch lies behind the nearest of the things that colour alone would take. This is what parts a subject
+ * from bystanders, and a few convolutions cannot compare depths across a whole image.
+ */
+function distanceBehindFront<T>(ops: Ops<T>, depthPlanes: T, colourLogits: T): T {
+  const [centred, valid] = [ops.slice(depthPlanes, 0, 1), ops.slice(depthPlanes, 1, 1)];
+  const nearness = ops.maxPool(ops.add(centred, ops.affine(valid, 1.5, 0)), { kernel: 4 });
+  const penalty = ops.affine(ops.relu(ops.affine(colourLogits, -2, 2)), -1, 0);
+  // Attention with a constant query is a softmax-weighted mean.
+  const queries = FRONT_LEANINGS.map(() => ops.affine(nearness, 0, 1));
+  const keys = FRONT_LEANINGS.map((leaning) => ops.add(ops.affine(nearness, leaning, 0), penalty));
+  const packed = ops.toTokens(ops.concat([...queries, ...keys, ...FRONT_LEANINGS.map(() => nearness)]));
+  const behind = ops.add(ops.toImage(ops.attention(packed, FRONT_LEANINGS.length)), ops.affine(nearness, -1, 0));
+  const steps = ops.affine(ops.sigmoid(ops.affine(behind, 4, 0)), 6, -3);
+  return ops.mul(ops.concat([steps, behind]), ops.sigmoid(colourLogits));
+}
+
 export const decoderStage: Stage<Semantic | 'planes', Head> = {
   inputs: {
     planes: [PLANES.count, STUDIO_SIDE, STUDIO_SIDE],
@@ -87,15 +107,18 @@ export const decoderStage: Stage<Semantic | 'planes', Head> = {
     const light5 = halve('light.5', light4, 64);
 
     const quarter = ops.averagePool(planes, { kernel: 4 });
-    const shapes = halve('depth.5', halve('depth.4', ops.slice(quarter, PLANES.depth, 3), 16), 32);
+    const depthPlanes = ops.slice(quarter, PLANES.depth, 3);
+    const shapes = halve('depth.5', halve('depth.4', depthPlanes, 16), 32);
     const depth = ops.add(shapes, mix('depth.wide', mix('depth.near', shapes, 2), 5));
     const hints = ops.averagePool(ops.slice(quarter, PLANES.hints, 3), { kernel: 4 });
     const cues = ops.concat([light5, depth, ops.affine(hints, 2, 0), likenessToHints(ops, affinity, hints)]);
 
-    let tokens = ops.add(
-      context,
-      ops.toTokens(ops.conv('global.cues', cues, { out: WIDTHS.context, kernel: 3, gain: 0.5 })),
-    );
+    const colour = project('colour.out', ops.toImage(context), 1, 0.1);
+    const embed = (name: string, x: T, gain: number): T =>
+      ops.toTokens(ops.conv(name, x, { out: WIDTHS.context, kernel: 3, gain }));
+    const rank = embed('global.rank', distanceBehindFront(ops, depthPlanes, colour), 0.3);
+
+    let tokens = ops.add(ops.add(context, embed('global.cues', cues, 0.5)), rank);
     for (const block of [0, 1])
       tokens = transformerBlock(ops, `global.blocks.${block}`, tokens, { heads: 2, hidden: 256, layerScale: false });
     const top = ops.toImage(ops.layerNorm('global.norm', tokens));
@@ -127,7 +150,7 @@ export const decoderStage: Stage<Semantic | 'planes', Head> = {
       s4,
       s5,
       s6,
-      colour: project('colour.out', ops.toImage(context), 1, 0.1),
+      colour,
       depth: project('depth.out', depth, 1, 0.1),
     };
   },

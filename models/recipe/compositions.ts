@@ -1,20 +1,21 @@
 import type { Random } from '../../core/random';
-import { boundingBox, clamp, emptyMask, square, threshold } from '../../core/raster';
-import type { Field, Raster } from '../../core/raster';
+import { area, boundingBox, clamp, emptyMask, square, threshold } from '../../core/raster';
+import type { Field, Point, Raster, Size } from '../../core/raster';
 import { resizeNearest } from '../../core/resample';
 import { patternTexture, renderScene } from '../../core/scene';
 import type { Texture } from '../../core/scene';
 import { STUDIO_SIDE as SIDE } from '../networks/studio';
 import { SEGMENT_SIDE } from '../training/segments';
-import { FIRST_BYSTANDER } from '../training/corrections';
 import { objectsOf } from '../training/example';
-import { closeFraming, looseFraming, viewOf, wideFraming } from '../training/views';
+import { closeFraming, extentOf, looseFraming, viewOf, wideFraming } from '../training/views';
 import type { Labelled } from '../training/views';
 
 /** A training picture before it gets its depth. */
 export interface Composition extends Labelled {
-  kind: 'photo' | 'crowd' | 'close-up' | 'rendered' | 'camouflaged';
+  kind: 'photo' | 'collage' | 'crowd' | 'pair' | 'close-up' | 'rendered' | 'camouflaged';
   objects: Raster<Uint8Array>;
+  /** The objects that others were drawn over, and that therefore cannot be the nearest. */
+  hidden?: number[];
   /** Exact disparity, where the picture was rendered. */
   disparity?: Field;
 }
@@ -45,23 +46,41 @@ function backgroundOf(photo: Labelled, random: Random, largest: number): Labelle
   return viewOf(photo, crops.reduce((a, b) => (b.covered < a.covered ? b : a)).framing, SIDE);
 }
 
-/** Adds a photograph's object to a picture, smaller and somewhere else. */
-function pasteObject(target: Composition, donor: Labelled, label: number, visible: boolean, random: Random): void {
-  const bystander = label >= FIRST_BYSTANDER;
-  const side = Math.round(SIDE * random.between(0.3, visible && !bystander ? 0.7 : 0.9));
+const FIRST_PASTED = 201;
+const LAYER_SIZES = { among: [0.3, 0.7], before: [0.6, 0.95], behind: [0.35, 0.9], unseen: [0.3, 0.9] } as const;
+
+/** Of a few places for a box, the one that covers least of a mask. */
+function freePlace(truth: Raster<Uint8Array>, { width, height }: Size, tries: number, random: Random): Point {
+  const places = Array.from({ length: tries }, () => {
+    const box = { x: random.below(SIDE - width), y: random.below(SIDE - height), width, height };
+    return { ...box, covered: area(resizeNearest(truth, square(8), box)) };
+  });
+  return places.reduce((a, b) => (b.covered < a.covered ? b : a));
+}
+
+/** Adds a photograph's object to a picture, smaller and somewhere else. An unseen one changes the masks alone. */
+function pasteObject(
+  target: Composition,
+  donor: Labelled,
+  label: number,
+  layer: keyof typeof LAYER_SIZES,
+  random: Random,
+): void {
+  const [smallest, largest] = LAYER_SIZES[layer];
+  const side = Math.round(SIDE * random.between(smallest, largest));
   const cutOut = viewOf(donor, looseFraming(random), side);
   const box = boundingBox(threshold(cutOut.truth));
   if (!box) return;
-  const [left, top] = [random.below(SIDE - box.width), random.below(SIDE - box.height)];
+  const { x: left, y: top } = freePlace(target.truth, box, layer === 'among' ? 1 : 5, random);
   for (let y = 0; y < box.height; y++) {
     for (let x = 0; x < box.width; x++) {
       const from = (box.y + y) * side + box.x + x;
       const to = (top + y) * SIDE + left + x;
-      const opacity = (cutOut.truth.data[from] / 255) * (bystander ? 1 - target.truth.data[to] / 255 : 1);
+      const opacity = (cutOut.truth.data[from] / 255) * (layer === 'behind' ? 1 - target.truth.data[to] / 255 : 1);
       if (!opacity) continue;
-      for (let c = 0; visible && c < 3; c++)
+      for (let c = 0; layer !== 'unseen' && c < 3; c++)
         target.colour.data[to * 3 + c] += opacity * (cutOut.colour.data[from * 3 + c] - target.colour.data[to * 3 + c]);
-      if (!bystander) target.truth.data[to] += opacity * (255 - target.truth.data[to]);
+      target.truth.data[to] += (cutOut.truth.data[from] / 255) * (255 - target.truth.data[to]);
       if (opacity >= 0.5) target.objects.data[to] = label;
     }
   }
@@ -70,21 +89,39 @@ function pasteObject(target: Composition, donor: Labelled, label: number, visibl
 /** Several objects, often small, for a click to choose among. */
 export function collage(photo: Labelled, donors: Labelled[], random: Random): Composition {
   const view = random.chance(0.5) ? viewOf(photo, wideFraming(random, photo), SIDE) : backgroundOf(photo, random, 0.6);
-  const result: Composition = { ...view, kind: 'photo', objects: objectsOf(view.truth) };
+  const result: Composition = { ...view, kind: 'collage', objects: objectsOf(view.truth) };
   donors
     .slice(0, 1 + random.below(donors.length))
-    .forEach((donor, i) => pasteObject(result, donor, 201 + i, true, random));
+    .forEach((donor, i) => pasteObject(result, donor, FIRST_PASTED + i, 'among', random));
   return result;
 }
 
-/** The photograph's object among others, often of its own kind. Those that stand farther back are not salient. */
-export function crowd(photo: Labelled, donors: Labelled[], random: Random): Composition {
-  const view = viewOf(photo, wideFraming(random, photo), SIDE);
+/** A photograph's object among others, often of its own kind. Narrow objects, such as people, leave room for that. */
+export function crowd(photos: Labelled[], random: Random): Composition {
+  const [photo, ...donors] = photos.toSorted((a, b) => extentOf(a).width - extentOf(b).width).slice(0, 3);
+  const view = viewOf(photo, random.chance(0.7) ? wideFraming(random, photo) : looseFraming(random), SIDE);
   const result: Composition = { ...view, kind: 'crowd', objects: objectsOf(view.truth) };
   const other = (): Labelled => (random.chance(0.5) ? photo : random.pick(donors));
-  if (random.chance(0.2)) pasteObject(result, other(), 201, true, random);
-  for (let i = random.below(3); i >= 0; i--) pasteObject(result, other(), FIRST_BYSTANDER + i, true, random);
-  return result;
+  const upstaged = random.chance(0.35);
+  const hidden = upstaged ? [...new Set(result.objects.data)] : [];
+  if (upstaged) pasteObject(result, other(), FIRST_PASTED, 'before', random);
+  for (let i = random.below(3) + Number(!upstaged); i > 0; i--) {
+    pasteObject(result, other(), FIRST_PASTED + i, 'behind', random);
+    hidden.push(FIRST_PASTED + i);
+  }
+  return { ...result, hidden };
+}
+
+/** A real pair of colour and depth. Its colour is often washed out, so that depth has to carry the model's own label. */
+export function realPair(pair: Labelled, random: Random): Composition {
+  const view = viewOf(pair, looseFraming(random), SIDE);
+  if (random.chance(0.5)) {
+    const [contrast, grey, grain] = [random.between(0.15, 0.6), random.between(10, 140), random.between(2, 16)];
+    const { data } = view.colour;
+    for (let i = 0; i < data.length; i++)
+      data[i] = clamp(grey + (data[i] - grey) * contrast + random.around(grain), 0, 255);
+  }
+  return { ...view, kind: 'pair', objects: objectsOf(view.truth) };
 }
 
 function photoTexture({ colour: { width, height, data } }: Labelled, random: Random): Texture {
@@ -119,6 +156,6 @@ export function camouflaged(photo: Labelled, donors: Labelled[], random: Random)
   const { colour } = backgroundOf(photo, random, 0.35);
   if (random.chance(0.35)) return { ...rendered(donors, random), colour, kind: 'camouflaged' };
   const result: Composition = { colour, kind: 'camouflaged', truth: emptyMask(colour), objects: emptyMask(colour) };
-  pasteObject(result, donors[0], 1, false, random);
+  pasteObject(result, donors[0], 1, 'unseen', random);
   return result;
 }

@@ -8,13 +8,10 @@ import { SEGMENT_SIDE as SIDE, smoothNoise } from '../training/segments';
 
 type Labels = Raster<Uint8Array>;
 
-/** A receding floor that meets a far wall, or a slanted surface, with gentle hills. */
-export function groundDepth(random: Random): Field {
+/** A receding floor that meets a far wall, or a slanted surface, with gentle hills. A horizon below 0 is out of view. */
+export function groundDepth(random: Random, horizon = random.between(-0.8, 0.7)): Field {
   const ground = emptyField(square(SIDE));
-  const [horizon, slope] = [
-    random.between(-0.8, 0.7),
-    random.chance(0.75) ? random.between(0.3, 1.2) : random.around(0.2),
-  ];
+  const slope = random.chance(0.75) ? random.between(0.3, 1.2) : random.around(0.2);
   const [tilt, hilliness] = [random.around(random.chance(0.3) ? 0.5 : 0.1), random.logBetween(0.005, 0.15)];
   const hills = smoothNoise(random, 3 + random.below(5)).data;
   for (let i = 0; i < SIDE * SIDE; i++) {
@@ -53,36 +50,94 @@ function addDistractors(surface: Field, segments: Labels, random: Random): void 
   });
 }
 
-/** Invents a depth map for a photograph: its objects stand before a background that has depth edges of its own. */
-export function inventDepth(surface: Field, fullObjects: Labels, segments: Labels | undefined, random: Random): Field {
+/** Each object's nearness: where it stands on the surface, or some way before it. */
+function ownLevels(objects: Labels, surface: Field, gap: number, random: Random): Float32Array {
+  const levels = new Float32Array(256);
+  for (const [label, { foot, behind }] of footings(objects, surface)) {
+    if (label)
+      levels[label] = random.chance(0.45)
+        ? Math.max(foot, behind + 0.3 * gap)
+        : behind + gap * random.between(0.7, 1.3);
+  }
+  return levels;
+}
+
+/** Brings the salient objects abreast, with the bystanders anywhere from just behind them to near the background. */
+function rankLevels(levels: Float32Array, objects: Labels, surface: Field, random: Random): void {
+  const places = [...footings(objects, surface)].filter(([label]) => label > 0);
+  const sorted = sampleValues(surface);
+  const relief = quantile(sorted, 1) - quantile(sorted, 0);
+  const front = Math.max(
+    ...places.map(([label, { behind }]) =>
+      Math.max(levels[label], label < FIRST_BYSTANDER ? 0 : behind + 0.25 * relief),
+    ),
+  );
+  const range = Math.max(front, quantile(sorted, 1)) - quantile(sorted, 0);
+  for (const [label, { behind }] of places) {
+    levels[label] =
+      front -
+      (label < FIRST_BYSTANDER
+        ? range * random.between(0, 0.04)
+        : Math.min(range * random.logBetween(0.08, 0.6), 0.85 * (front - behind)));
+  }
+}
+
+/**
+ * From 0 to 1: how far back each pixel of a deep object lies, such as an animal's body behind its head. Without such
+ * objects, the network would take every far part for a bystander.
+ */
+function recession(objects: Labels, segments: Labels | undefined, random: Random): Float32Array {
+  const inside = [...objects.data.keys()].filter((i) => objects.data[i]);
+  const nose = random.pick(inside);
+  const distance = (i: number): number => Math.hypot((i % SIDE) - (nose % SIDE), (i - nose) / SIDE);
+  const farthest = inside.reduce((most, i) => Math.max(most, distance(i)), 1);
+  const [stepped, bend] = [segments ? random.between(0, 0.7) : 0, random.logBetween(0.5, 1.5)];
+  const steps = Float32Array.from({ length: 256 }, (_, label) =>
+    label === segments?.data[nose] ? 0 : random.between(0.3, 1),
+  );
+  const shares = new Float32Array(SIDE * SIDE);
+  for (const i of inside)
+    shares[i] = (1 - stepped) * (distance(i) / farthest) ** bend + stepped * steps[segments?.data[i] ?? 0];
+  return shares;
+}
+
+/**
+ * Invents a depth map for a photograph: its objects stand before a background that has depth edges of its own.
+ * `scattered` objects are each at their own distance and all salient, as on a table.
+ */
+export function inventDepth(
+  surface: Field,
+  fullObjects: Labels,
+  random: Random,
+  { segments, scattered }: { segments?: Labels; scattered?: boolean } = {},
+): Field {
   const objects = resizeNearest(fullObjects, square(SIDE));
   if (segments) addDistractors(surface, segments, random);
-  const gap = random.logBetween(0.05, 0.8);
-  const levels = new Float32Array(256);
-  const places = [...footings(objects, surface)].filter(([label]) => label > 0);
-  for (const [label, { foot, behind }] of places) {
-    levels[label] = random.chance(0.45) ? Math.max(foot, behind + 0.3 * gap) : behind + gap * random.between(0.7, 1.3);
-  }
-  const bystanders = places.filter(([label]) => label >= FIRST_BYSTANDER);
-  if (bystanders.length > 0) {
-    const front = Math.max(...places.map(([label]) => levels[label])) + 0.1;
-    for (const [label, { behind }] of places)
-      levels[label] = label < FIRST_BYSTANDER ? front : behind + (front - behind) * random.between(0.1, 0.8);
-  }
+  const ranked = objects.data.some((label) => label >= FIRST_BYSTANDER);
+  const deep = !ranked && !scattered && new Set(objects.data).size === 2 && random.chance(0.55);
+  const gap = random.logBetween(deep ? 0.2 : 0.05, 0.8);
+  const levels = ownLevels(objects, surface, gap, random);
+  if (!scattered) rankLevels(levels, objects, surface, random);
+  const receding = deep ? recession(objects, segments, random) : undefined;
+  const reach = random.between(0.4, 0.95);
+  const thickness = ranked || random.chance(0.3) ? 0.4 * gap : gap;
   const bulge = boxBlur(threshold(objects, 1), 3 + random.below(10)).data;
   const folds = smoothNoise(random, 4 + random.below(8)).data;
   const [roundness, foldDepth, partDepth] = [
-    gap * random.between(0, 0.5),
-    gap * random.between(0, 0.3),
-    gap * random.between(0, 0.25),
+    thickness * random.between(0, 0.5),
+    thickness * random.between(0, 0.3),
+    thickness * random.between(0, 0.25),
   ];
   const parts = Float32Array.from({ length: 256 }, () => random.around(partDepth));
-  const follows = random.chance(0.25) && bystanders.length === 0 ? random.between(0.3, 0.9) : 0;
+  const follows = random.chance(0.25) && !ranked && !deep ? random.between(0.3, 0.9) : 0;
   objects.data.forEach((label, i) => {
     if (!label) return;
     const own =
       levels[label] + roundness * (bulge[i] - 0.5) + foldDepth * folds[i] + (segments ? parts[segments.data[i]] : 0);
-    surface.data[i] = Math.max(surface.data[i], own + follows * (surface.data[i] + gap - own));
+    const drawnBack = receding
+      ? reach * receding[i] * (surface.data[i] - own)
+      : follows * (surface.data[i] + gap - own);
+    surface.data[i] = Math.max(surface.data[i], own + drawnBack);
   });
   return surface;
 }

@@ -5,7 +5,7 @@ import { trapezoid } from '../training/trainer';
 import type { Task } from '../training/trainer';
 
 export const RECIPE_STEPS = 5000;
-const DECODER_RATE = 1.5e-3;
+const DECODER_RATE = 1.2e-3;
 const BACKBONE_RATE = 6e-5;
 
 /** How the shipped model learns. */

@@ -1,6 +1,5 @@
 import { Random } from '../../core/random';
 import { maskWhere, square } from '../../core/raster';
-import type { Raster } from '../../core/raster';
 import { HEADS } from '../networks/decoder';
 import type { Head } from '../networks/decoder';
 import { STUDIO_SIDE, decoderStage, tunedStage } from '../networks/studio';
@@ -10,7 +9,7 @@ import { withHints } from '../planes';
 import { tf } from '../tensorflow/library';
 import type { Tensor } from '../tensorflow/library';
 import { toBatch } from '../tensorflow/runner';
-import { followUp, roughen, simulateCorrection } from './corrections';
+import { FIRST_BYSTANDER, followUp, roughen, simulateCorrection } from './corrections';
 import type { Correction } from './corrections';
 import type { Example } from './example';
 import { crossEntropy, overlapLoss } from './losses';
@@ -28,16 +27,24 @@ const HEAD_WEIGHTS: Record<Head, number> = {
 };
 const STREAM_HEADS: readonly Head[] = ['colour', 'depth'];
 
+/** Colour cannot tell a bystander from the subject, so its own head is asked for both. */
+function candidatesOf({ truth, objects }: Pick<Example, 'truth' | 'objects'>): Uint8Array {
+  const candidates = truth.data.slice();
+  for (let i = 0; i < candidates.length; i++) if (objects.data[i] >= FIRST_BYSTANDER) candidates[i] = 255;
+  return candidates;
+}
+
 function supervise(
   ops: Ops<Tensor>,
   logits: Record<Head, Tensor>,
-  truths: Raster<Uint8Array>[],
+  subjects: Pick<Example, 'truth' | 'objects'>[],
   heads: readonly Head[],
 ): Tensor {
-  const full = tf
-    .concat(truths.map(({ data }) => tf.tensor(new Float32Array(data), [1, STUDIO_SIDE, STUDIO_SIDE, 1])))
-    .div(255);
+  const stack = (maps: Uint8Array[]): Tensor =>
+    tf.concat(maps.map((map) => tf.tensor(new Float32Array(map), [1, STUDIO_SIDE, STUDIO_SIDE, 1]))).div(255);
+  const wanted = stack(subjects.map(({ truth }) => truth.data));
   const losses = heads.map((head) => {
+    const full = head === 'colour' ? stack(subjects.map(candidatesOf)) : wanted;
     const kernel = STUDIO_SIDE / ops.side(logits[head]);
     const truth = kernel > 1 ? ops.averagePool(full, { kernel }) : full;
     const entropy = crossEntropy(logits[head], truth);
@@ -75,7 +82,7 @@ export function studioLoss(examples: Example[], tunedBlocks: number, seed: numbe
         loss: supervise(
           ops,
           logits,
-          examples.map((example, i) => (corrections[i] ?? example).truth),
+          examples.map((example, i) => ({ ...example, ...corrections[i] })),
           heads,
         ),
         result: logits.s1,

@@ -61,7 +61,7 @@ function blend(data: Uint8Array, at: number, step: number, line: number, right: 
 }
 
 /** Where the object lies, in shares of the frame. */
-function extentOf({ truth }: Labelled): Box {
+export function extentOf({ truth }: Labelled): Box {
   const grid = 48;
   const box = boundingBox(threshold(resizeNearest(truth, square(grid)))) ?? { x: 0, y: 0, ...square(grid) };
   return { x: box.x / grid, y: box.y / grid, width: box.width / grid, height: box.height / grid };
