@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../core/random';
+import { square } from '../../core/raster';
+import { renderScene } from '../../core/scene';
 import { grow } from '../../core/editing/morphology';
 import { encodeMask } from '../../main/codecs/encode';
 import { DEFAULT_MODEL } from '../../main/paths';
@@ -10,6 +12,8 @@ import { frozenStage } from '../../models/networks/studio';
 import { paperArchitectureSchema } from '../../models/networks/paper';
 import { onnxRunner } from '../../models/onnx/runner';
 import { recipeBatch } from '../../models/recipe/examples';
+import { withBystanders } from '../../models/recipe/ranking';
+import { FIRST_BYSTANDER } from '../../models/training/corrections';
 import { encodeSafetensors } from '../../models/safetensors';
 import { initialising, stored } from '../../models/weights';
 import { makeDataset, scene, scratch, writeFiles } from '../support/files';
@@ -22,6 +26,20 @@ async function looseDataset(count) {
     writeFiles({ [`GT/f${i}.png`]: await encodeMask(grow(scene(i + 1).mask, 6)) }, folder);
   return folder;
 }
+
+test('bystanders leave the mask whole, and one subject always stays in it', () => {
+  let changed = 0;
+  for (let seed = 1; seed <= 20; seed++) {
+    const { colour, objects } = renderScene(seed, square(64));
+    const truth = { ...objects, data: objects.data.map((label) => (label ? 255 : 0)) };
+    const ranked = withBystanders({ kind: 'crowd', colour, objects, truth }, 1, new Random(seed));
+    const isSubject = (label) => label > 0 && label < FIRST_BYSTANDER;
+    expect(ranked.truth.data).toEqual(ranked.objects.data.map((label) => (isSubject(label) ? 255 : 0)));
+    expect(ranked.truth.data).toContain(255);
+    if (ranked.truth !== truth) changed++;
+  }
+  expect(changed).toBeGreaterThan(3);
+});
 
 describe.skipIf(!(await hasTensorFlow()))('training', () => {
   test('a run that is stopped and resumed ends with the weights of one that was not, and leaks no tensor', async () => {
@@ -73,17 +91,15 @@ describe.skipIf(!(await hasTensorFlow()))('training', () => {
     const { train } = await import('../../models/training/trainer');
     const { recipeTask } = await import('../../models/recipe/task');
     const { weights } = await readModel(DEFAULT_MODEL);
-    const data = {
-      photoCount: 5,
-      depthCount: 5,
-      photo: async (i) => ({
-        colour: scene(i).colour,
-        truth: { ...scene(i).mask, data: scene(i).mask.data.map((value) => 255 * value) },
-      }),
-      nearness: async (i) => ({ ...scene(i).metres, data: scene(i).metres.data.map((metres) => 0.4 / metres) }),
-    };
+    const photo = async (i) => ({
+      colour: scene(i).colour,
+      truth: { ...scene(i).mask, data: scene(i).mask.data.map((value) => 255 * value) },
+    });
+    const nearness = async (i) => ({ ...scene(i).metres, data: scene(i).metres.data.map((metres) => 0.4 / metres) });
+    const pair = async (i) => ({ ...(await photo(i)), nearness: await nearness(i) });
+    const data = { photoCount: 5, depthCount: 5, pairCount: 5, photo, nearness, pair };
     const frozen = await onnxRunner(frozenStage(3), stored(weights));
-    for (let step = 2000; step < 2008; step++)
+    for (let step = 1; step <= 8; step++)
       for (const { planes } of await recipeBatch(data, frozen, 1, step))
         expect(planes.every(Number.isFinite)).toBe(true);
     const trained = await train(
