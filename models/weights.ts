@@ -58,6 +58,19 @@ export function floatsOf(tensor: Tensor): Float32Array {
   return floats;
 }
 
+/** Moves each tensor a share of the way to its namesake in `other`. Equal ones are not rounded again. */
+export function blend(weights: Weights, other: Weights, share: number): Weights {
+  return new Map(
+    [...weights].map(([name, tensor]) => {
+      const namesake = other.get(name);
+      if (!namesake) return [name, tensor];
+      const [from, to] = [floatsOf(tensor), floatsOf(namesake)];
+      if (from.every((value, i) => value === to[i])) return [name, namesake];
+      return [name, { shape: tensor.shape, data: from.map((value, i) => value + share * (to[i] - value)) }];
+    }),
+  );
+}
+
 /**
  * The step that keeps the weights of two neighbouring inputs, and also their sum, within a byte. x86 processors without
  * VNNI add two such products in 16 bits, and would clip a larger sum.

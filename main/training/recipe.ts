@@ -2,8 +2,9 @@ import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { readModel } from '../../models/model';
 import { convertDinoWeights } from '../../models/networks/dinov2';
-import { RECIPE_STEPS, recipeTask } from '../../models/recipe/task';
+import { EARLIER_SHARE, RECIPE_STEPS, recipeTask } from '../../models/recipe/task';
 import type { Example } from '../../models/training/example';
+import { blend } from '../../models/weights';
 import { bundlePath } from '../paths';
 import type { CallContext } from '../processes/supervisor';
 import { loadPretrained } from './pretrained';
@@ -38,6 +39,7 @@ export async function trainRecipe(request: RecipeRequest, { emit, signal }: Call
       { architecture: { name: 'studio' }, origin, licence: LICENCE, weights },
       request,
       { steps, signal, identity, everySeconds: 120, onStep },
+      earlier && ((trained) => blend(trained, earlier.weights, EARLIER_SHARE)),
     );
   } finally {
     await thread.terminate();

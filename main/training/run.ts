@@ -4,6 +4,7 @@ import { encodeModel } from '../../models/model';
 import type { Model } from '../../models/model';
 import { train } from '../../models/training/trainer';
 import type { Run, Task } from '../../models/training/trainer';
+import type { Weights } from '../../models/weights';
 import { writeDurably } from '../files';
 import type { RunRequest } from './protocol';
 
@@ -13,9 +14,10 @@ export async function trainToFile(
   model: Model,
   { out, seed, resume }: RunRequest,
   run: Omit<Run, 'seed' | 'checkpoint'> & { identity: string; everySeconds: number },
+  finish = (weights: Weights): Weights => weights,
 ): Promise<void> {
   const checkpoint = { path: `${out}.checkpoint`, identity: run.identity, resume, everySeconds: run.everySeconds };
-  const weights = await train(task, model.weights, { ...run, seed, checkpoint });
+  const weights = finish(await train(task, model.weights, { ...run, seed, checkpoint }));
   await writeDurably(out, encodeModel(await calibrated({ ...model, weights })));
   await rm(checkpoint.path, { force: true });
 }

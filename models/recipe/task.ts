@@ -5,6 +5,8 @@ import { trapezoid } from '../training/trainer';
 import type { Task } from '../training/trainer';
 
 export const RECIPE_STEPS = 5000;
+/** A later round ends this far back towards the weights that it started from, which scores better than either. */
+export const EARLIER_SHARE = 0.2;
 const DECODER_RATE = 1.2e-3;
 const BACKBONE_RATE = 6e-5;
 

@@ -130,5 +130,5 @@ test('smart clicks find the objects from an empty mask', async () => {
 test.skipIf(!hasShared)('the shipped model keeps its accuracy on real frames', async () => {
   const [folder, out] = [join(SHARED, 'data/sod'), scratch()];
   await bianetJson('predict', folder, '--out', out);
-  expect((await bianetJson('eval', '--pred', out, '--gt', join(folder, 'GT'))).sMeasure).toBeGreaterThan(0.89);
+  expect((await bianetJson('eval', '--pred', out, '--gt', join(folder, 'GT'))).sMeasure).toBeGreaterThan(0.92);
 });

@@ -15,7 +15,7 @@ import { recipeBatch } from '../../models/recipe/examples';
 import { withBystanders } from '../../models/recipe/ranking';
 import { FIRST_BYSTANDER } from '../../models/training/corrections';
 import { encodeSafetensors } from '../../models/safetensors';
-import { initialising, stored } from '../../models/weights';
+import { blend, initialising, quantise, stored } from '../../models/weights';
 import { makeDataset, scene, scratch, writeFiles } from '../support/files';
 import { bianetJson, hasTensorFlow, serve } from '../support/processes';
 
@@ -26,6 +26,19 @@ async function looseDataset(count) {
     writeFiles({ [`GT/f${i}.png`]: await encodeMask(grow(scene(i + 1).mask, 6)) }, folder);
   return folder;
 }
+
+test('a blend moves what differs, and keeps what is new or the same', () => {
+  const matrix = (...values) => ({ shape: [2, 1], data: Float32Array.from(values) });
+  const frozen = quantise(matrix(1, -3));
+  const weights = (tensors) => new Map(Object.entries(tensors));
+  expect(
+    blend(
+      weights({ moved: matrix(0, 8), added: matrix(1, 2), frozen }),
+      weights({ moved: matrix(4, 4), frozen }),
+      0.25,
+    ),
+  ).toEqual(weights({ moved: matrix(1, 7), added: matrix(1, 2), frozen }));
+});
 
 test('bystanders leave the mask whole, and one subject always stays in it', () => {
   let changed = 0;
