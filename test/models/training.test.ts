@@ -127,7 +127,7 @@ describe.skipIf(!(await hasTensorFlow()))('training', () => {
 
   test('bianet train teaches the default model another kind of mask', async () => {
     const [folder, out] = [await looseDataset(5), join(scratch(), 'tuned.safetensors')];
-    const { before, after } = await bianetJson('train', folder, '--out', out, '--steps', '25');
+    const { before, after } = await bianetJson('train', folder, '--out', out, '--steps', '40');
     expect(after).toBeGreaterThan(before + 0.1);
     expect([existsSync(`${out}.checkpoint`), existsSync(join(folder, 'bianet-workspace'))]).toEqual([false, false]);
     expect(
