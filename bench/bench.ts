@@ -3,7 +3,7 @@ import { accuracy, clicks, tuning } from './accuracy';
 import { annotator } from './annotator';
 import { app, large, many } from './app';
 import { evaluate, folders, predict } from './command-line';
-import { annotatingMemory, trainingMemory } from './memory';
+import { memory } from './memory';
 
 const BENCHMARKS: Record<string, () => unknown> = {
   predict,
@@ -16,8 +16,7 @@ const BENCHMARKS: Record<string, () => unknown> = {
   clicks,
   tuning,
   annotator,
-  memory: annotatingMemory,
-  'training-memory': trainingMemory,
+  memory,
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

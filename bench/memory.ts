@@ -1,11 +1,9 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import { untilText, withApp } from './running-app';
-import { CLI, KINECT, POTHOLES, repeated, scratch } from './support';
+import { KINECT, repeated } from './support';
 
-const [FRAMES, STEPS, PARTS] = [2000, 1000, 5];
+const [FRAMES, PARTS] = [2000, 5];
 
 /** Proportional set size, so that shared libraries count once. Linux only. */
 export function megabytesOf(pid: number): number {
@@ -31,7 +29,7 @@ function reportPeaks(label: string, samples: number[]): void {
 }
 
 /** Accepts every frame, and clicks on every fifth. */
-export function annotatingMemory(): Promise<void> {
+export function memory(): Promise<void> {
   return withApp(repeated(KINECT, ['RGB', 'depth'], FRAMES + 1), async ({ page }) => {
     const samples: number[] = [];
     for (let frame = 0; frame < FRAMES; frame++) {
@@ -43,12 +41,4 @@ export function annotatingMemory(): Promise<void> {
     }
     reportPeaks(`service, worker and Chromium over ${FRAMES} frames`, samples);
   });
-}
-
-export async function trainingMemory(): Promise<void> {
-  const parameters = ['train', join(POTHOLES, 'train'), '--steps', String(STEPS), '--out', join(scratch(), 'model')];
-  const trainer = spawn(process.execPath, [CLI, ...parameters], { stdio: ['ignore', 'inherit', 'ignore'] });
-  const samples: number[] = [];
-  for (; trainer.exitCode === null; await delay(2000)) samples.push(megabytesBelow(process.pid));
-  reportPeaks(`fine-tuning for ${STEPS} steps`, samples);
 }
