@@ -17,13 +17,24 @@ export interface OnnxOptions extends TraceOptions {
 /** Beyond this, more threads only add waiting to networks of this size. */
 const MOST_THREADS = 8;
 
-async function open<Input extends string, Output extends string>(
+export async function onnxRunner<Input extends string, Output extends string>(
   stage: Stage<Input, Output>,
-  file: Uint8Array,
-  options: ort.InferenceSession.SessionOptions,
+  weights: WeightSource,
+  {
+    provider = 'cpu',
+    int8 = provider === 'cpu',
+    threads = Math.min(availableParallelism(), MOST_THREADS),
+    ...format
+  }: OnnxOptions = {},
 ): Promise<Runner<Input, Output>> {
-  const session = await ort.InferenceSession.create(file, { logSeverityLevel: 3, ...options });
-  return {
+  const session = await ort.InferenceSession.create(traceStage(stage, weights, { ...format, int8 }).encode(), {
+    logSeverityLevel: 3,
+    executionProviders: [provider],
+    intraOpNumThreads: threads,
+    // Between runs, idle threads give their cores back to decoding and to the window.
+    extra: { session: { force_spinning_stop: '1' } },
+  });
+  const runner: Runner<Input, Output> = {
     async run(inputs) {
       const results = await session.run(
         mapValues(
@@ -35,23 +46,5 @@ async function open<Input extends string, Output extends string>(
     },
     dispose: () => session.release(),
   };
-}
-
-export async function onnxRunner<Input extends string, Output extends string>(
-  stage: Stage<Input, Output>,
-  weights: WeightSource,
-  {
-    provider = 'cpu',
-    int8 = provider === 'cpu',
-    threads = Math.min(availableParallelism(), MOST_THREADS),
-    ...format
-  }: OnnxOptions = {},
-): Promise<Runner<Input, Output>> {
-  const runner = await open(stage, traceStage(stage, weights, { ...format, int8 }).encode(), {
-    executionProviders: [provider],
-    intraOpNumThreads: threads,
-    // Between runs, idle threads give their cores back to decoding and to the window.
-    extra: { session: { force_spinning_stop: '1' } },
-  });
   return format.batch ? batching(runner, format.batch) : runner;
 }
